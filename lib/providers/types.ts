@@ -1,0 +1,92 @@
+import type { EmailContent, ShortContent } from '../render/content.js';
+
+/**
+ * Every provider error comes down to one of these; the channel's policy alone says what follows.
+ * `response` is a short line for the attempt row. It holds no address and no message text.
+ */
+export type SendResult =
+  | { kind: 'accepted'; providerMessageId: string }
+  | { kind: 'throttled'; response: string }
+  | { kind: 'transient'; response: string }
+  | { kind: 'permanent'; response: string }
+  | { kind: 'dead_address'; response: string; cause: 'unregistered' | 'stop_keyword' | 'carrier_block' }
+  | { kind: 'unknown'; response: string };
+
+/** Names an object in the attachments bucket. */
+export interface Attachment {
+  key: string;
+  filename?: string;
+}
+
+export interface EmailMessage extends EmailContent {
+  notificationId: string;
+  from: string;
+  replyTo?: string;
+  to: string;
+  /** Picks the configuration set. `verification` skips the provider's own suppression list. */
+  tracking: 'tracked' | 'untracked' | 'verification';
+  /** Adds the one-click headers. */
+  unsubscribeUrl?: string;
+  attachments?: Attachment[];
+}
+
+/** A figure is absent when the provider sets no such limit. */
+export interface Quota {
+  perSecond?: number;
+  perDay?: number;
+  usedInLastDay?: number;
+}
+
+export interface EmailProvider {
+  /** Makes at most one call, and never throws. */
+  send(message: EmailMessage): Promise<SendResult>;
+  quota(): Promise<Quota>;
+  /** Takes an address off the provider's own suppression list; one that is not on it is fine. */
+  unsuppress(address: string): Promise<void>;
+}
+
+export interface SmsMessage {
+  /** Absent on a reply to HELP. */
+  notificationId?: string;
+  to: string;
+  text: string;
+  promotional: boolean;
+  timeToLiveSeconds: number;
+}
+
+export interface SmsProvider {
+  /** Makes at most one call, and never throws. */
+  send(message: SmsMessage): Promise<SendResult>;
+}
+
+export interface PushMessage extends ShortContent {
+  notificationId: string;
+  template: string;
+  token: string;
+  /** Any JSON; the adapter makes it fit. */
+  data: Record<string, unknown>;
+  urgent: boolean;
+  timeToLiveSeconds: number;
+}
+
+export interface PushProvider {
+  /** Never throws. */
+  send(message: PushMessage): Promise<SendResult>;
+}
+
+/** One thing that a provider's callback says. Addresses are normalized, and times are UTC ISO strings. */
+export type Feedback =
+  | {
+      kind: 'receipt';
+      channel: 'email' | 'sms';
+      notificationId: string;
+      /** `accepted` says only that the provider has the message. `undeliverable` is a final failure. */
+      event: 'accepted' | 'delivered' | 'undeliverable' | 'complained' | 'opened' | 'clicked';
+      at: string;
+      providerMessageId?: string;
+      response?: string;
+    }
+  | { kind: 'block'; channel: 'email'; address: string; detail: 'hard_bounce' | 'complaint'; at: string }
+  | { kind: 'block'; channel: 'sms'; address: string; detail: 'carrier_block'; at: string }
+  /** `answered` is set on a HELP that the provider replies to by itself. */
+  | { kind: 'keyword'; keyword: 'stop' | 'start' | 'help'; address: string; at: string; answered?: boolean };

@@ -1,0 +1,45 @@
+import type { Channel } from '../spec/compiled.js';
+
+/** What a template may refer to. Data fields appear in Liquid under their own names. */
+export interface RenderInput {
+  /** Secret fields arrive in the clear, or already masked for a preview. */
+  data: Record<string, unknown>;
+  /** Liquid's `user`. */
+  user: { name?: string; locale?: string; time_zone: string };
+  /** Liquid's `actor`: the name of the user who acted, or their id when they have none. */
+  actor?: string;
+  /** Liquid's `sender.name` and `sender.postal_address`. */
+  sender: { name: string; postalAddress?: string };
+  /** Present for every email that can be unsubscribed from. */
+  unsubscribeUrl?: string;
+}
+
+export interface EmailContent {
+  subject: string;
+  html: string;
+  text: string;
+}
+
+export interface SmsContent {
+  text: string;
+}
+
+export interface ShortContent {
+  title: string;
+  body: string;
+}
+
+export type ContentOf<C extends Channel> = C extends 'email'
+  ? EmailContent
+  : C extends 'sms'
+    ? SmsContent
+    : ShortContent;
+
+/** The data of the digest template. It is stored as secret, because it quotes other people. */
+export interface DigestData {
+  lines: string[];
+  /** All the items that the digest stands for. */
+  total: number;
+  /** Those among them that no line covers. */
+  more: number;
+}

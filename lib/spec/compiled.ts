@@ -1,0 +1,138 @@
+// The spec after `defineSpec` has checked it: plain JSON with every default filled in and every file inlined.
+// This is what the stack compiles and what ships beside each handler.
+
+export const CHANNELS = ['in_app', 'push', 'email', 'sms'] as const;
+export type Channel = (typeof CHANNELS)[number];
+
+/** The channels that interrupt a person, and that go through a queue and a provider. */
+export const PROVIDER_CHANNELS = ['push', 'email', 'sms'] as const;
+export type ProviderChannel = (typeof PROVIDER_CHANNELS)[number];
+
+export type CategoryKind = 'security' | 'transactional' | 'marketing' | 'social';
+export type LawfulBasis = 'consent' | 'contract' | 'legal_obligation' | 'legitimate_interest';
+export type QuietHoursAction = 'suppress' | 'hold';
+export type Lane = 'urgent' | 'bulk';
+
+export interface Category {
+  name: string;
+  kind: CategoryKind;
+  /** What the preference page calls it. */
+  label: string;
+  /** Its email may only go in a digest. */
+  lowUrgency: boolean;
+  /** Interruptions per user in any hour. */
+  perUserHourly: number;
+  quietHours: Partial<Record<ProviderChannel, QuietHoursAction>>;
+}
+
+/**
+ * `string` takes a number too and keeps it as text. `url` is http or https. `datetime` is RFC 3339.
+ * `json` is any value.
+ */
+export type FieldType = 'string' | 'url' | 'number' | 'boolean' | 'datetime' | 'json';
+
+export interface Field {
+  type: FieldType;
+  optional: boolean;
+  secret: boolean;
+  /** In Unicode code points; `string` and `url` only. */
+  maxLength?: number;
+}
+
+/** Liquid sources for one locale, with the layout named and not yet applied. */
+export interface Bodies {
+  email?: { subject: string; html: string; text?: string };
+  sms?: { text: string };
+  push?: { title: string; body: string };
+  in_app?: { title: string; body: string };
+  /** One line of a digest, for a group of items that share this version and an `article_id`. */
+  digest?: { line: string };
+}
+
+export interface TemplateVersion {
+  version: number;
+  /** Covers `data`, `locales`, `defaultLocale` and `partials`. */
+  hash: string;
+  data: Record<string, Field>;
+  sample: Record<string, unknown>;
+  defaultLocale: string;
+  locales: Record<string, Bodies>;
+  /** The layouts and partials that the bodies use, by name. */
+  partials: Record<string, string>;
+}
+
+export interface Rung {
+  channels: ProviderChannel[];
+  /** Counted from the rung before; 0 on the first. */
+  afterSeconds: number;
+  /** Channels of this rung that only a critical template takes. */
+  criticalOnly: ProviderChannel[];
+  evenIfAcknowledged: boolean;
+}
+
+/** All that decides where a template goes. It needs nothing else from the spec, so it can outlive its entry. */
+export interface TemplatePolicy {
+  name: string;
+  category: Category;
+  lawfulBasis: LawfulBasis;
+  critical: boolean;
+  /** Urgent for security and transactional categories. */
+  lane: Lane;
+  /** The channels that go at once, outside any ladder or digest. */
+  channels: Channel[];
+  /** Has at least two rungs. `criticalOnly` is already applied to each rung's `channels`. */
+  ladder?: { name: string; rungs: Rung[] };
+  /** Its email waits for the user's digest. */
+  digested: boolean;
+  lifetimeSeconds: number;
+  /** A data field whose value names one notification per user. */
+  dedupeBy?: string;
+  /** Data fields, or `actor`, that tell two sends apart for the burst limit. */
+  distinctBy: string[];
+  needsActor: boolean;
+  /** May go to an address that belongs to no user. */
+  bareAddress: boolean;
+  /** May go to an unverified address, and once a day to a bounced one. */
+  verification: boolean;
+}
+
+export interface Template extends TemplatePolicy {
+  live: number;
+  versions: TemplateVersion[];
+}
+
+export interface CompiledSpec {
+  categories: Record<string, Category>;
+  ladders: Record<string, Rung[]>;
+  templates: Record<string, Template>;
+  limits: {
+    burst: { count: number; windowSeconds: number };
+    perUserDaily: number;
+    perTenantDaily: number;
+    /** Tenants whose daily quota differs from `perTenantDaily`. */
+    tenants: Record<string, number>;
+  };
+  /** Local wall-clock times, `HH:MM`. `timeZone` serves users who have none. */
+  quietHours: { start: string; end: string; timeZone: string };
+  /** `template` names the entry of `templates` that wraps the lines. Callers cannot send it. */
+  digest?: { everySeconds: number; dropAfterSeconds: number; template: string };
+  consentSources: string[];
+  retentionDays: number;
+  /** `postalAddress` is present whenever there is marketing email or a digest. */
+  sender: { name: string; postalAddress?: string };
+  /** `allowedCountries` holds ISO 3166 codes. */
+  sms: { dailyBudget?: number; allowedCountries?: string[]; helpText: string };
+  /** Percentages, apart from the counts. */
+  alarms: {
+    emailSuccessPercent: number;
+    smsSuccessPercent: number;
+    pushSuccessPercent: number;
+    complaintWarnPercent: number;
+    complaintPagePercent: number;
+    bouncePercent: number;
+    /** A rate over fewer messages than this pages nobody. */
+    minimumMessages: number;
+    /** Different emails that must fail in a row before the channel pauses itself. */
+    pauseAfterFailures: number;
+  };
+}
