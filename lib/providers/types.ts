@@ -90,3 +90,5 @@ export type Feedback =
   | { kind: 'block'; channel: 'sms'; address: string; detail: 'carrier_block'; at: string }
   /** `answered` is set on a HELP that the provider replies to by itself. */
   | { kind: 'keyword'; keyword: 'stop' | 'start' | 'help'; address: string; at: string; answered?: boolean };
+
+export type Receipt = Extract<Feedback, { kind: 'receipt' }>;

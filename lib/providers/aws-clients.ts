@@ -1,0 +1,14 @@
+/** The SDK sets no timeouts of its own, and `requestTimeout` alone only logs. */
+const timeouts = (milliseconds: number) =>
+  ({
+    connectionTimeout: 3000,
+    requestTimeout: milliseconds,
+    throwOnRequestTimeout: true,
+    socketTimeout: milliseconds,
+  }) as const;
+
+/** For a send. Neither SES nor SMS takes an idempotency token, so a retry inside the SDK could send twice. */
+export const SINGLE_ATTEMPT = { maxAttempts: 1, requestHandler: timeouts(10_000) };
+
+/** For a call that is safe to repeat. */
+export const REPEATABLE = { maxAttempts: 2, requestHandler: timeouts(4000) };

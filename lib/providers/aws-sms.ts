@@ -1,0 +1,44 @@
+import { PinpointSMSVoiceV2Client, SendTextMessageCommand } from '@aws-sdk/client-pinpoint-sms-voice-v2';
+import { SINGLE_ATTEMPT } from './aws-clients.js';
+import { awsFailure, type FailureKind } from './failures.js';
+import { secondsWithin } from './time-to-live.js';
+import type { SendResult, SmsMessage, SmsProvider } from './types.js';
+
+const TIME_TO_LIVE = { min: 5, max: 72 * 3600 };
+
+const ERROR_KINDS: Record<string, FailureKind> = {
+  ThrottlingException: 'throttled',
+  InternalServerException: 'transient',
+  ServiceQuotaExceededException: 'transient',
+  AccessDeniedException: 'transient',
+  ConflictException: 'permanent',
+  ResourceNotFoundException: 'permanent',
+  ValidationException: 'permanent',
+};
+
+export function awsSmsProvider(settings: { originationIdentity: string; configurationSet: string }): SmsProvider {
+  const client = new PinpointSMSVoiceV2Client(SINGLE_ATTEMPT);
+  return {
+    async send(message: SmsMessage): Promise<SendResult> {
+      try {
+        const { MessageId } = await client.send(
+          new SendTextMessageCommand({
+            DestinationPhoneNumber: message.to,
+            OriginationIdentity: settings.originationIdentity,
+            ConfigurationSetName: settings.configurationSet,
+            MessageBody: message.text,
+            MessageType: message.promotional ? 'PROMOTIONAL' : 'TRANSACTIONAL',
+            TimeToLive: secondsWithin(message.timeToLiveSeconds, TIME_TO_LIVE),
+            Context: message.notificationId ? { notification_id: message.notificationId } : undefined,
+          }),
+        );
+        return MessageId ? { kind: 'accepted', providerMessageId: MessageId } : { kind: 'unknown', response: 'No id' };
+      } catch (error) {
+        const { name, Reason } = error as { name: string; Reason?: string };
+        return Reason === 'DESTINATION_PHONE_NUMBER_OPTED_OUT'
+          ? { kind: 'dead_address', cause: 'stop_keyword', response: `${name}: ${Reason}` }
+          : awsFailure(error, ERROR_KINDS, Reason);
+      }
+    },
+  };
+}

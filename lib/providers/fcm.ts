@@ -1,0 +1,79 @@
+import { randomUUID } from 'node:crypto';
+import { cert, initializeApp } from 'firebase-admin/app';
+import { getMessaging, type Message, type Messaging } from 'firebase-admin/messaging';
+import { errorLabel, type FailureKind } from './failures.js';
+import { fitPayload } from './fcm-payload.js';
+import { readSecretFields } from './secrets.js';
+import { secondsWithin } from './time-to-live.js';
+import type { PushMessage, PushProvider, SendResult } from './types.js';
+
+/** firebase-admin makes up to five tries of 15 s each and cannot be told otherwise, so we stop waiting for it. */
+const DEADLINE_MILLISECONDS = 12_000;
+const TIME_TO_LIVE = { min: 0, max: 28 * 24 * 3600 };
+
+/** An invalid argument may be our payload and a mismatched credential our setup, so neither costs the token. */
+const ERROR_KINDS: Record<string, FailureKind | 'unknown'> = {
+  'messaging/message-rate-exceeded': 'throttled',
+  'messaging/device-message-rate-exceeded': 'throttled',
+  'messaging/invalid-argument': 'permanent',
+  'messaging/invalid-payload': 'permanent',
+  'messaging/invalid-registration-token': 'permanent',
+  'messaging/payload-size-limit-exceeded': 'permanent',
+  'messaging/mismatched-credential': 'permanent',
+  'messaging/third-party-auth-error': 'permanent',
+  'app/network-error': 'unknown',
+  'app/network-timeout': 'unknown',
+};
+
+export function fcmProvider(secretId: string): PushProvider {
+  let current: { privateKey: string; messaging: Messaging } | undefined;
+
+  /** One app for each key, so that its access token is reused until the secret is rotated. */
+  async function connect(): Promise<Messaging> {
+    const account = await readSecretFields(secretId, ['project_id', 'client_email', 'private_key']);
+    const { project_id: projectId, client_email: clientEmail, private_key: privateKey } = account;
+    if (current?.privateKey !== privateKey) {
+      const app = initializeApp({ credential: cert({ projectId, clientEmail, privateKey }), projectId }, randomUUID());
+      current = { privateKey, messaging: getMessaging(app) };
+    }
+    return current.messaging;
+  }
+
+  async function push(message: PushMessage): Promise<SendResult> {
+    try {
+      const messaging = await connect();
+      return { kind: 'accepted', providerMessageId: await messaging.send(fcmMessage(message)) };
+    } catch (error) {
+      const response = errorLabel(error);
+      return response === 'messaging/registration-token-not-registered'
+        ? { kind: 'dead_address', cause: 'unregistered', response }
+        : { kind: ERROR_KINDS[response] ?? 'transient', response };
+    }
+  }
+
+  return { send: (message) => beforeDeadline(push(message)) };
+}
+
+function beforeDeadline(sending: Promise<SendResult>): Promise<SendResult> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => resolve({ kind: 'unknown', response: 'No reply: timeout' }), DEADLINE_MILLISECONDS);
+    sending.then(resolve).finally(() => clearTimeout(timer));
+  });
+}
+
+function fcmMessage(message: PushMessage): Message {
+  const seconds = secondsWithin(message.timeToLiveSeconds, TIME_TO_LIVE);
+  const priority = message.urgent ? 'high' : 'normal';
+  return {
+    token: message.token,
+    ...fitPayload(message),
+    android: { priority, ttl: seconds * 1000 },
+    apns: {
+      headers: {
+        'apns-priority': message.urgent ? '10' : '5',
+        'apns-expiration': String(Math.floor(Date.now() / 1000) + seconds),
+      },
+    },
+    webpush: { headers: { Urgency: priority, TTL: String(seconds) } },
+  };
+}

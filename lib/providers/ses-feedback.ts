@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { reachable, timestamp } from './feedback-fields.js';
+import type { Feedback, Receipt } from './types.js';
+
+const recipients = z.array(
+  z.object({ emailAddress: z.string(), action: z.string().optional(), diagnosticCode: z.string().nullish() }),
+);
+const timed = z.object({ timestamp });
+
+const mailEvent = z.object({
+  mail: z.object({
+    messageId: z.string().optional(),
+    tags: z.object({ notification_id: z.array(z.string()).optional() }).optional(),
+  }),
+});
+const sendEvent = z.object({ mail: timed });
+const deliveryEvent = z.object({ delivery: timed });
+const openEvent = z.object({ open: timed });
+const clickEvent = z.object({ click: timed });
+const bounceEvent = z.object({
+  bounce: timed.extend({ bounceType: z.string(), bounceSubType: z.string().nullish(), bouncedRecipients: recipients }),
+});
+const complaintEvent = z.object({
+  complaint: timed.extend({ complaintSubType: z.string().nullish(), complainedRecipients: recipients }),
+});
+const notSpamEvent = z.object({ complaint: z.object({ complaintFeedbackType: z.literal('not-spam') }) });
+
+/** Reads a configuration set's event or an identity's notification. Only the former has tags, and so receipts. */
+export function readSesEvent(type: string, payload: unknown): Feedback[] {
+  switch (type) {
+    case 'Bounce':
+      return readBounce(payload);
+    case 'Complaint':
+      return readComplaint(payload);
+    case 'Send':
+      return receipt(payload, 'accepted', sendEvent.parse(payload).mail.timestamp);
+    case 'Delivery':
+      return receipt(payload, 'delivered', deliveryEvent.parse(payload).delivery.timestamp);
+    case 'Open':
+      return receipt(payload, 'opened', openEvent.parse(payload).open.timestamp);
+    case 'Click':
+      return receipt(payload, 'clicked', clickEvent.parse(payload).click.timestamp);
+    case 'Reject':
+    case 'Rendering Failure':
+      return receipt(payload, 'undeliverable', sendEvent.parse(payload).mail.timestamp, type);
+    default:
+      return [];
+  }
+}
+
+function readBounce(payload: unknown): Feedback[] {
+  const { bounceType, bounceSubType, bouncedRecipients, timestamp: at } = bounceEvent.parse(payload).bounce;
+  const subType = bounceSubType ?? 'General';
+  const failure = receipt(payload, 'undeliverable', at, `${bounceType} bounce: ${subType}`);
+  if (bounceType === 'Permanent') return [...blocks(bouncedRecipients, 'hard_bounce', at), ...failure];
+
+  // SES files an out-of-office reply as a bounce too. It names no cause, and no mail server's report comes with it.
+  const reported = bouncedRecipients.some(({ action, diagnosticCode }) => action === 'failed' || diagnosticCode);
+  return reported || !['General', 'Undetermined'].includes(subType) ? failure : [];
+}
+
+function readComplaint(payload: unknown): Feedback[] {
+  if (notSpamEvent.safeParse(payload).success) return [];
+  const { complaintSubType, complainedRecipients, timestamp: at } = complaintEvent.parse(payload).complaint;
+  // A subtype means that SES withheld this message over an earlier complaint; nobody has complained about this one.
+  const outcome = complaintSubType
+    ? receipt(payload, 'undeliverable', at, `Complaint: ${complaintSubType}`)
+    : receipt(payload, 'complained', at);
+  return [...blocks(complainedRecipients, 'complaint', at), ...outcome];
+}
+
+function blocks(named: z.infer<typeof recipients>, detail: 'hard_bounce' | 'complaint', at: string): Feedback[] {
+  return named
+    .flatMap(({ emailAddress }) => reachable('email', emailAddress))
+    .map((address) => ({ kind: 'block', channel: 'email', address, detail, at }));
+}
+
+function receipt(payload: unknown, event: Receipt['event'], at: string, response?: string): Feedback[] {
+  const { messageId, tags } = mailEvent.parse(payload).mail;
+  const notificationId = tags?.notification_id?.[0];
+  if (!notificationId) return [];
+  return [{ kind: 'receipt', channel: 'email', notificationId, event, at, providerMessageId: messageId, response }];
+}
