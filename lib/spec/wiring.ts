@@ -142,3 +142,24 @@ export const TEMPLATE_METRICS = ['EmailOpened', 'EmailClicked'] as const;
 
 export type MetricName = (typeof METRICS)[number];
 export type TemplateMetricName = (typeof TEMPLATE_METRICS)[number];
+
+/** An output's key is the construct's path in its stack and then one of these: `NotificationsApiUrl`. */
+export const OUTPUTS = [
+  'ApiUrl',
+  'ConsoleUrl',
+  'SocketUrl',
+  'TableName',
+  'KeyringSecretId',
+  'OnCallTopicArn',
+  // The rest are there only when the props call for them.
+  'DomainTarget',
+  'EmailFrom',
+  'EmailFeedbackTopicArn',
+  'EmailStandbyRegion',
+  'SmsOriginationIdentity',
+  'SmsFeedbackTopicArn',
+  'SmsInboundTopicArn',
+  'TwilioSecretId',
+  'PushSecretId',
+] as const;
+export type OutputName = (typeof OUTPUTS)[number];

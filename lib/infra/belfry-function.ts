@@ -1,0 +1,68 @@
+import { Duration, Stack, Tokenization } from 'aws-cdk-lib';
+import { PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import { Architecture, Function as LambdaFunction, type RecursiveLoop, Runtime } from 'aws-cdk-lib/aws-lambda';
+import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
+import { Construct } from 'constructs';
+import { type FunctionName, SETTINGS_VARIABLE, type Settings } from '../spec/wiring.js';
+import type { Core } from './core.js';
+import { functionCode } from './function-code.js';
+
+const ENVIRONMENT_LIMIT_BYTES = 4096 - SETTINGS_VARIABLE.length;
+/** What a queue's URL or an ARN may grow by when the deploy fills it in. */
+const BYTES_PER_REFERENCE = 110;
+
+export interface BelfryFunctionProps {
+  readonly core: Core;
+  readonly entry: FunctionName;
+  readonly timeoutSeconds: number;
+  readonly recursiveLoop?: RecursiveLoop;
+}
+
+/** How a handler names a secret. One imported by name has no whole ARN, and a partial one can be misread. */
+export function secretId(secret: ISecret): string {
+  return secret.secretFullArn ?? secret.secretName;
+}
+
+/** A handler with its own role and log group. It starts with no access but to that log. */
+export class BelfryFunction extends Construct {
+  readonly lambda: LambdaFunction;
+  readonly timeoutSeconds: number;
+  private settings: Partial<Settings> = {};
+
+  constructor(scope: Construct, id: string, { core, entry, timeoutSeconds, recursiveLoop }: BelfryFunctionProps) {
+    super(scope, id);
+    const logGroup = core.logGroup(this, 'Logs');
+    this.timeoutSeconds = timeoutSeconds;
+    this.lambda = new LambdaFunction(this, 'Default', {
+      description: `Belfry ${entry}`,
+      code: functionCode(this, entry, core.spec),
+      handler: 'index.handler',
+      runtime: Runtime.NODEJS_24_X,
+      architecture: Architecture.ARM_64,
+      memorySize: 256,
+      timeout: Duration.seconds(timeoutSeconds),
+      role: new Role(this, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') }),
+      logGroup,
+      recursiveLoop,
+    });
+    logGroup.grantWrite(this.lambda);
+    this.configure(core.settings);
+  }
+
+  configure(settings: Partial<Settings>): void {
+    this.settings = { ...this.settings, ...settings };
+    const json = JSON.stringify(this.settings);
+    const bytes = Buffer.byteLength(json) + Tokenization.reverseString(json).tokens.length * BYTES_PER_REFERENCE;
+    if (bytes > ENVIRONMENT_LIMIT_BYTES) {
+      throw new Error(
+        `${this.node.path} would need about ${bytes} bytes of settings, and Lambda allows 4 KB. ` +
+          'Shorten allowList (an @domain stands for all its addresses), or use fewer senders, webhooks or ladders.',
+      );
+    }
+    this.lambda.addEnvironment(SETTINGS_VARIABLE, Stack.of(this).toJsonString(this.settings));
+  }
+
+  allow(actions: string[], resources: string[]): void {
+    this.lambda.addToRolePolicy(new PolicyStatement({ actions, resources }));
+  }
+}

@@ -1,0 +1,105 @@
+import type { Alarm, Dashboard } from 'aws-cdk-lib/aws-cloudwatch';
+import type { Table } from 'aws-cdk-lib/aws-dynamodb';
+import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
+import type { ITopic } from 'aws-cdk-lib/aws-sns';
+import { Construct } from 'constructs';
+import { secretId } from './belfry-function.js';
+import { checkProps } from './check-props.js';
+import { connect, type Parts } from './connect.js';
+import { Core } from './core.js';
+import { Dispatchers } from './dispatchers.js';
+import { EmailChannel } from './email-channel.js';
+import { Feedback } from './feedback.js';
+import { HttpEndpoint } from './http-endpoint.js';
+import { Ladders } from './ladders.js';
+import { Monitoring } from './monitoring.js';
+import { addOutputs } from './outputs.js';
+import type { BelfryProps } from './props.js';
+import { PushChannel } from './push-channel.js';
+import type { AlarmName } from './runbooks.js';
+import { SmsChannel } from './sms-channel.js';
+import { SocketEndpoint } from './socket-endpoint.js';
+import { StatusEvents } from './status-events.js';
+import { TemplatePublisher } from './template-publisher.js';
+import { Timers } from './timers.js';
+
+/** A notification service, compiled from a spec: its API, table, queues, ladders, senders and alarms. */
+export class Belfry extends Construct {
+  readonly apiUrl: string;
+  readonly socketUrl: string;
+  readonly table: Table;
+  readonly keyring: ISecret;
+  readonly onCall: ITopic;
+  /** Make this the two-way destination of the origination number. Absent without AWS's SMS. */
+  readonly smsInboundTopic?: ITopic;
+  readonly alarms: Partial<Record<AlarmName, Alarm>>;
+  readonly dashboard: Dashboard;
+
+  constructor(scope: Construct, id: string, props: BelfryProps) {
+    super(scope, id);
+    checkProps(this.node.path, props);
+    const { throttle = { rateLimit: 1000, burstLimit: 1000 }, domain, onCall, warnings } = props;
+
+    const core = new Core(this, 'Core', props);
+    const http = new HttpEndpoint(this, 'Http', { core, throttle, domain });
+    const runbookUrl = props.runbookUrl ?? `${http.url}/console/runbooks`;
+    const monitoring = new Monitoring(this, 'Monitoring', { core, onCall, warnings, runbookUrl });
+    http.watch(monitoring);
+    monitoring.alarmOnAny('CanaryRolledBack', 'CanaryRolledBack');
+
+    const channel = { core, monitoring, bulkConcurrency: props.bulkConcurrency };
+    const email = props.email && new EmailChannel(this, 'Email', channel, props.email);
+    const sms = props.sms && new SmsChannel(this, 'Sms', channel, props.sms);
+    const push = props.push && new PushChannel(this, 'Push', channel, props.push);
+    const workers = [email, sms, push].flatMap((each) => each?.worker ?? []);
+    const topics = [email?.feedbackTopic, email?.standbyFeedbackTopic, sms?.feedbackTopic, sms?.inboundTopic];
+
+    const parts: Parts = {
+      http,
+      email,
+      sms,
+      workers,
+      socket: new SocketEndpoint(this, 'Socket', core, throttle),
+      dispatchers: new Dispatchers(this, 'Dispatch', {
+        core,
+        monitoring,
+        workers,
+        parallelization: props.streamParallelization,
+      }),
+      ladders: new Ladders(this, 'Ladders', core, monitoring),
+      timers: new Timers(this, 'Timers', core, monitoring),
+      feedback: new Feedback(this, 'Feedback', { core, monitoring, topics: topics.flatMap((topic) => topic ?? []) }),
+      events: props.events && new StatusEvents(this, 'Events', core, monitoring, props.events),
+      publisher: new TemplatePublisher(this, 'Templates', core),
+    };
+    connect(parts);
+    http.api.configure({ webhookTopicArns: props.webhookTopicArns });
+
+    this.apiUrl = http.url;
+    this.socketUrl = parts.socket.settings.url;
+    this.table = core.table;
+    this.keyring = core.keyring;
+    this.onCall = monitoring.onCall;
+    this.smsInboundTopic = sms?.inboundTopic;
+    this.alarms = monitoring.alarms;
+    this.dashboard = monitoring.addDashboard();
+
+    addOutputs(this, {
+      ApiUrl: this.apiUrl,
+      ConsoleUrl: `${this.apiUrl}/console`,
+      SocketUrl: this.socketUrl,
+      TableName: this.table.tableName,
+      KeyringSecretId: this.keyring.secretArn,
+      OnCallTopicArn: this.onCall.topicArn,
+      DomainTarget: http.domainTarget,
+      EmailFrom: props.email?.from,
+      EmailFeedbackTopicArn: email?.feedbackTopic.topicArn,
+      EmailStandbyRegion: props.email?.standby?.region,
+      SmsOriginationIdentity: props.sms?.provider === 'twilio' ? undefined : props.sms?.originationIdentity,
+      SmsFeedbackTopicArn: sms?.feedbackTopic?.topicArn,
+      SmsInboundTopicArn: sms?.inboundTopic?.topicArn,
+      TwilioSecretId: props.sms?.provider === 'twilio' ? secretId(props.sms.secret) : undefined,
+      PushSecretId: props.push && secretId(props.push.secret),
+    });
+  }
+}

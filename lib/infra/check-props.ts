@@ -1,0 +1,137 @@
+import { RemovalPolicy, Token } from 'aws-cdk-lib';
+import { RetentionDays } from 'aws-cdk-lib/aws-logs';
+import { Construct } from 'constructs';
+import emailAddresses from 'email-addresses';
+import { z } from 'zod';
+import { STATUS_EVENT_TYPES } from '../domain/status-event.js';
+import type { BelfryProps } from './props.js';
+import { BelfryStandby } from './standby.js';
+
+/** A value that only the deploy will know, such as a parameter, cannot be checked here. */
+function text(isValid: (value: string) => boolean, fix: string): z.ZodType<string> {
+  return z.string(fix).refine((value) => Token.isUnresolved(value) || isValid(value), fix);
+}
+
+function matching(pattern: RegExp, fix: string): z.ZodType<string> {
+  return text((value) => pattern.test(value), fix);
+}
+
+function resource(what: string): z.ZodType {
+  return z.custom(Construct.isConstruct, `pass ${what}`);
+}
+
+function between(least: number, most: number): z.ZodType<number> {
+  const fix = `use a whole number from ${least} to ${most}`;
+  return z.int(fix).min(least, fix).max(most, fix);
+}
+
+function isMailbox(value: string): boolean {
+  const parsed = emailAddresses.parseOneAddress({ input: value.trim(), commaInDisplayName: true, rejectTLD: true });
+  return parsed?.type === 'mailbox' && /^[ -~]+$/.test(parsed.local) && !/[\r\n]/.test(value);
+}
+
+const mailbox = text(isMailbox, 'write one address, as "hello@acme.example" or "Acme <hello@acme.example>"');
+const sender = { from: mailbox, replyTo: mailbox.optional() };
+const secret = resource("a secret, such as Secret.fromSecretNameV2(stack, 'Id', 'name')");
+const topic = resource("an SNS topic, such as Topic.fromTopicArn(stack, 'Id', arn)");
+const httpsUrl = text((value) => URL.parse(value)?.protocol === 'https:', 'use a whole https:// URL');
+const perSecond = z.number().positive('use a rate above 0').optional();
+
+const email = z.strictObject({
+  ...sender,
+  senders: z.record(z.string(), z.strictObject(sender)).optional(),
+  attachments: resource("a bucket, such as Bucket.fromBucketName(stack, 'Id', name)").optional(),
+  standby: z.custom((value) => value instanceof BelfryStandby, 'pass a BelfryStandby').optional(),
+});
+
+const sms = z.discriminatedUnion(
+  'provider',
+  [
+    z.strictObject({
+      provider: z.literal('aws').optional(),
+      originationIdentity: matching(
+        /^(\+[1-9]\d{6,14}|\d{5,6}|(phone|pool)-\w+|arn:[\w-]+:sms-voice:\S+|(?=.*[A-Za-z])[A-Za-z\d-]{1,11})$/,
+        'write a number with + and digits only (+18005550100), a sender id, or the id or ARN of a number or pool',
+      ),
+      perSecond,
+    }),
+    z.strictObject({
+      provider: z.literal('twilio'),
+      from: matching(
+        /^(\+[1-9]\d{6,14}|MG[\da-f]{32})$/,
+        "write a number with + and digits only (+18005550100), or a messaging service's sid (MG…)",
+      ),
+      secret,
+      perSecond,
+    }),
+  ],
+  "use 'aws' or 'twilio'",
+);
+
+const webhook = z.strictObject({
+  url: httpsUrl,
+  secret,
+  types: z.array(z.enum(STATUS_EVENT_TYPES)).min(1, 'name a type, or leave it out for all').optional(),
+});
+
+const events = z
+  .strictObject({
+    bus: resource("an event bus, such as EventBus.fromEventBusName(stack, 'Id', 'default')").optional(),
+    webhooks: z
+      .array(webhook)
+      .refine((all) => new Set(all.map(({ url }) => url)).size === all.length, 'name each URL once')
+      .optional(),
+  })
+  .refine(({ bus, webhooks }) => bus || webhooks?.length, 'name a bus or a webhook, or leave it out');
+
+const domain = z.strictObject({
+  name: matching(/^([a-z\d-]+\.)+[a-z\d-]+$/, 'write a host name alone, in lower case, as "notify.acme.example"'),
+  certificate: resource("a certificate, such as Certificate.fromCertificateArn(stack, 'Id', arn)"),
+  hostedZone: resource('a hosted zone').optional(),
+});
+
+const schema = z.strictObject({
+  spec: z.custom(
+    (spec) =>
+      z.object({ templates: z.object({}), alarms: z.object({}), retentionDays: z.number() }).safeParse(spec).success,
+    'pass what defineSpec returns',
+  ),
+  email: email.optional(),
+  sms: sms.optional(),
+  push: z.strictObject({ secret }).optional(),
+  onCall: topic.optional(),
+  warnings: topic.optional(),
+  runbookUrl: httpsUrl.refine((url) => !url.includes('#'), 'leave out the #, which each alarm adds').optional(),
+  events: events.optional(),
+  webhookTopicArns: z
+    .array(matching(/^arn:[\w-]+:sns:[\w-]+:\d{12}:[\w-]+$/, 'write a topic ARN, as arn:aws:sns:REGION:ACCOUNT:NAME'))
+    .optional(),
+  allowList: z
+    .array(matching(/\S/, 'write an address, an @domain, a number or a user id'))
+    .min(1, 'name who may be reached, or leave it out to reach everyone')
+    .optional(),
+  domain: domain.optional(),
+  throttle: z.strictObject({ rateLimit: between(1, 1_000_000), burstLimit: between(1, 1_000_000) }).optional(),
+  bulkConcurrency: between(2, 1000).optional(),
+  streamParallelization: between(1, 10).optional(),
+  logRetention: z.enum(RetentionDays, 'use a RetentionDays value').optional(),
+  removalPolicy: z
+    .enum(RemovalPolicy)
+    .refine((policy) => policy !== RemovalPolicy.SNAPSHOT, 'use RETAIN or DESTROY; a table has no snapshots')
+    .optional(),
+} satisfies Record<keyof BelfryProps, z.ZodType>);
+
+function unknownCategories({ spec, email }: BelfryProps): string[] {
+  const known = Object.keys(spec.categories);
+  return Object.keys(email?.senders ?? {})
+    .filter((name) => !known.includes(name))
+    .map((name) => `email.senders.${name}: use one of the spec's categories (${known.join(', ')})`);
+}
+
+/** Throws one error that lists every bad prop with its fix. */
+export function checkProps(path: string, props: BelfryProps): void {
+  const problems =
+    schema.safeParse(props).error?.issues.map((issue) => `${issue.path.join('.') || 'props'}: ${issue.message}`) ??
+    unknownCategories(props);
+  if (problems.length > 0) throw new Error([`${path} has bad props:`, ...problems].join('\n  '));
+}

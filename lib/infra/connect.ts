@@ -1,0 +1,84 @@
+import type { Queue } from 'aws-cdk-lib/aws-sqs';
+import type { DeadLetterQueue } from '../spec/wiring.js';
+import type { ChannelWorker } from './channel-worker.js';
+import type { Dispatchers } from './dispatchers.js';
+import type { EmailChannel } from './email-channel.js';
+import type { Feedback } from './feedback.js';
+import type { HttpEndpoint } from './http-endpoint.js';
+import type { Ladders } from './ladders.js';
+import { grantEnqueue } from './queues.js';
+import type { SmsChannel } from './sms-channel.js';
+import type { SocketEndpoint } from './socket-endpoint.js';
+import type { StatusEvents } from './status-events.js';
+import type { TemplatePublisher } from './template-publisher.js';
+import type { Timers } from './timers.js';
+
+export interface Parts {
+  readonly http: HttpEndpoint;
+  readonly socket: SocketEndpoint;
+  readonly dispatchers: Dispatchers;
+  readonly ladders: Ladders;
+  readonly timers: Timers;
+  readonly feedback: Feedback;
+  readonly publisher: TemplatePublisher;
+  readonly workers: ChannelWorker[];
+  readonly email?: EmailChannel;
+  readonly sms?: SmsChannel;
+  readonly events?: StatusEvents;
+}
+
+function connectDispatchers({ dispatchers, ladders, timers, socket, events, email }: Parts): void {
+  for (const handler of dispatchers.handlers) {
+    ladders.grantStart(handler);
+    timers.grantEnqueue(handler);
+    socket.grantPost(handler);
+    events?.grantEnqueue(handler);
+    if (email) {
+      grantEnqueue(handler, email.deadLetters);
+      handler.configure({ deadLetterQueues: { email: email.deadLetters.queueUrl } });
+    }
+  }
+}
+
+function connectApi({ http: { api }, socket, feedback, email, sms }: Parts): void {
+  grantEnqueue(api, feedback.queue);
+  api.configure({ socket: socket.settings, feedbackQueue: feedback.queue.queueUrl });
+  email?.grantUnsuppress(api);
+  sms?.grantCallbacks(api);
+}
+
+function connectRedrive({ http: { api }, dispatchers, timers, feedback, email, events }: Parts): void {
+  const all: Record<DeadLetterQueue, Queue | undefined> = {
+    email: email?.deadLetters,
+    feedback: feedback.deadLetters,
+    timers: timers.deadLetters,
+    events: events?.deadLetters,
+    stream: dispatchers.deadLetters,
+  };
+  const present = Object.entries(all).flatMap(([name, queue]) => (queue ? [{ name, queue }] : []));
+  api.allow(
+    ['sqs:ReceiveMessage', 'sqs:DeleteMessage', 'sqs:ChangeMessageVisibility', 'sqs:GetQueueAttributes'],
+    present.map(({ queue }) => queue.queueArn),
+  );
+  api.configure({ deadLetterQueues: Object.fromEntries(present.map(({ name, queue }) => [name, queue.queueUrl])) });
+  timers.grantEnqueue(api);
+  events?.grantEnqueue(api);
+}
+
+/** Every grant, setting and ordering that crosses from one part to another. */
+export function connect(parts: Parts): void {
+  const { http, dispatchers, ladders, timers, feedback, publisher, workers, email, sms } = parts;
+  connectDispatchers(parts);
+  connectApi(parts);
+  connectRedrive(parts);
+  // It answers HELP.
+  sms?.grantSend(feedback.handler);
+
+  for (const handler of [http.ingest, http.api, feedback.handler, email?.worker.sender, sms?.worker.sender]) {
+    handler?.configure({ publicUrl: http.url });
+  }
+  const senders = workers.map(({ sender }) => sender);
+  for (const handler of [http.ingest, http.api, timers.handler, ladders.climb, ...dispatchers.handlers, ...senders]) {
+    publisher.precede(handler);
+  }
+}

@@ -1,0 +1,116 @@
+import { Duration, Names, RemovalPolicy } from 'aws-cdk-lib';
+import { Metric } from 'aws-cdk-lib/aws-cloudwatch';
+import { AttributeType, BillingMode, ProjectionType, StreamViewType, Table } from 'aws-cdk-lib/aws-dynamodb';
+import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
+import { Secret } from 'aws-cdk-lib/aws-secretsmanager';
+import { Construct } from 'constructs';
+import { type CompiledSpec, PROVIDER_CHANNELS } from '../spec/compiled.js';
+import { METRIC_NAMESPACE, type MetricName, type Settings, TABLE } from '../spec/wiring.js';
+import type { BelfryFunction } from './belfry-function.js';
+import type { BelfryProps } from './props.js';
+
+const ITEM_ACTIONS = ['GetItem', 'BatchGetItem', 'PutItem', 'UpdateItem', 'DeleteItem', 'ConditionCheckItem'];
+const INDEXES = [TABLE.dueIndex, TABLE.groupIndex];
+
+/** Starts every physical name, so that instances can share an account and a region. */
+export function instanceName(scope: Construct): string {
+  return Names.uniqueResourceName(scope, { maxLength: 48, separator: '-', allowedSpecialCharacters: '-' });
+}
+
+function stringKey(name: string): { name: string; type: AttributeType } {
+  return { name, type: AttributeType.STRING };
+}
+
+/** What every part of an instance shares: its name, its spec, the table and the keyring. */
+export class Core extends Construct {
+  readonly instance: string;
+  readonly spec: CompiledSpec;
+  readonly removalPolicy: RemovalPolicy;
+  readonly table: Table;
+  readonly keyring: Secret;
+  /** The settings that every function gets. */
+  readonly settings: Settings;
+  private readonly logRetention: RetentionDays;
+
+  constructor(scope: Construct, id: string, props: BelfryProps) {
+    super(scope, id);
+    this.instance = instanceName(scope);
+    this.spec = props.spec;
+    this.removalPolicy = props.removalPolicy ?? RemovalPolicy.RETAIN;
+    this.logRetention = props.logRetention ?? RetentionDays.ONE_MONTH;
+
+    this.table = new Table(this, 'Table', {
+      partitionKey: stringKey(TABLE.partitionKey),
+      sortKey: stringKey(TABLE.sortKey),
+      timeToLiveAttribute: TABLE.ttl,
+      billingMode: BillingMode.PAY_PER_REQUEST,
+      stream: StreamViewType.NEW_AND_OLD_IMAGES,
+      pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: true },
+      deletionProtection: this.removalPolicy !== RemovalPolicy.DESTROY,
+      removalPolicy: this.removalPolicy,
+    });
+    for (const index of INDEXES) {
+      this.table.addGlobalSecondaryIndex({
+        indexName: index.name,
+        partitionKey: stringKey(index.partitionKey),
+        sortKey: stringKey(index.sortKey),
+        projectionType: ProjectionType.KEYS_ONLY,
+      });
+    }
+
+    this.keyring = new Secret(this, 'Keyring', {
+      description: `The keys of ${this.instance}. Its table cannot be read without "root": never change that.`,
+      // Any edit to this object makes CloudFormation generate a new root for every deployed stack.
+      generateSecretString: {
+        secretStringTemplate: '{}',
+        generateStringKey: 'root',
+        passwordLength: 64,
+        excludePunctuation: true,
+      },
+      removalPolicy: this.removalPolicy,
+    });
+
+    this.settings = {
+      table: this.table.tableName,
+      instance: this.instance,
+      channels: PROVIDER_CHANNELS.filter((channel) => props[channel]),
+      allowList: props.allowList,
+      publishesEvents: props.events && true,
+      takesAttachments: props.email?.attachments && true,
+    };
+  }
+
+  indexArn(name: string): string {
+    return `${this.table.tableArn}/index/${name}`;
+  }
+
+  grantTable(handler: BelfryFunction): void {
+    handler.allow(
+      ITEM_ACTIONS.map((action) => `dynamodb:${action}`),
+      [this.table.tableArn],
+    );
+    handler.allow(['dynamodb:Query'], [this.table.tableArn, ...INDEXES.map(({ name }) => this.indexArn(name))]);
+  }
+
+  /** The table, and the keys that users' addresses and secret fields are stored under. */
+  grantUserData(handler: BelfryFunction): void {
+    this.grantTable(handler);
+    handler.allow(['secretsmanager:GetSecretValue'], [this.keyring.secretArn]);
+    handler.configure({ keyringSecretId: this.keyring.secretArn });
+  }
+
+  logGroup(scope: Construct, id: string): LogGroup {
+    return new LogGroup(scope, id, { retention: this.logRetention, removalPolicy: this.removalPolicy });
+  }
+
+  /** One of the counts that the handlers emit. */
+  metric(metricName: MetricName, period = Duration.minutes(5)): Metric {
+    return new Metric({
+      namespace: METRIC_NAMESPACE,
+      metricName,
+      dimensionsMap: { Instance: this.instance },
+      statistic: 'Sum',
+      period,
+    });
+  }
+}

@@ -1,0 +1,35 @@
+import type { ITopic } from 'aws-cdk-lib/aws-sns';
+import { SqsSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
+import { Construct } from 'constructs';
+import { BelfryFunction } from './belfry-function.js';
+import type { Core } from './core.js';
+import type { Monitoring } from './monitoring.js';
+import { DeadLetters, WorkQueue } from './queues.js';
+
+export interface FeedbackProps {
+  readonly core: Core;
+  readonly monitoring: Monitoring;
+  readonly topics: ITopic[];
+}
+
+/** Receipts, bounces, complaints and replies, from the providers' topics and from the API's webhooks. */
+export class Feedback extends Construct {
+  readonly handler: BelfryFunction;
+  readonly queue: WorkQueue;
+  readonly deadLetters: DeadLetters;
+
+  constructor(scope: Construct, id: string, { core, monitoring, topics }: FeedbackProps) {
+    super(scope, id);
+    this.handler = new BelfryFunction(this, 'Handler', { core, entry: 'feedback', timeoutSeconds: 30 });
+    core.grantUserData(this.handler);
+    this.deadLetters = new DeadLetters(this, monitoring, 'Feedback');
+    this.queue = new WorkQueue(this, 'Queue', {
+      consumer: this.handler,
+      batchSize: 10,
+      fillsBatches: true,
+      redrive: { queue: this.deadLetters, maxReceiveCount: 5 },
+    });
+    // Not raw delivery: the envelope's time is what orders STOP and START.
+    for (const topic of topics) topic.addSubscription(new SqsSubscription(this.queue));
+  }
+}

@@ -1,0 +1,56 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, parse } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Stage } from 'aws-cdk-lib';
+import { Code } from 'aws-cdk-lib/aws-lambda';
+import type { Construct } from 'constructs';
+import type { BuildOptions } from 'esbuild';
+import type { CompiledSpec } from '../spec/compiled.js';
+import { type FunctionName, SPEC_FILE } from '../spec/wiring.js';
+import { bundle, hashOf } from './bundle.js';
+import { runbooksPage } from './runbooks-page.js';
+
+// Once compiled, this file is one folder deeper, under dist/. The handlers are always bundled from their sources.
+const PACKAGE_ROOT = fileURLToPath(new URL(import.meta.url.endsWith('.ts') ? '../..' : '../../..', import.meta.url));
+const WEB_ENTRIES = 'lib/web/entries';
+
+/** `module` comes first because only the SDK's ES builds can be tree-shaken. */
+export const HANDLER_BUILD: BuildOptions = {
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+};
+const BROWSER_BUILD: BuildOptions = { platform: 'browser', format: 'esm', target: 'es2022' };
+
+function webFile(file: string): [name: string, content: string] {
+  const { name, ext } = parse(file);
+  const entry = `${WEB_ENTRIES}/${file}`;
+  if (ext === '.ts') return [`web/${name}.js`, bundle(PACKAGE_ROOT, entry, BROWSER_BUILD)];
+  if (ext === '.css') return [`web/${file}`, bundle(PACKAGE_ROOT, entry, BROWSER_BUILD)];
+  return [`web/${file}`, readFileSync(join(PACKAGE_ROOT, entry), 'utf8')];
+}
+
+function webFiles(): Record<string, string> {
+  const folder = join(PACKAGE_ROOT, WEB_ENTRIES);
+  const entries = existsSync(folder) ? readdirSync(folder).sort() : [];
+  return { ...Object.fromEntries(entries.map(webFile)), 'web/runbooks.html': runbooksPage() };
+}
+
+/** A function's asset: its bundle and the spec, and for `api` the pages and scripts that it serves. */
+export function functionCode(scope: Construct, name: FunctionName, spec: CompiledSpec): Code {
+  const files = Object.entries({
+    'index.js': bundle(PACKAGE_ROOT, `lambdas/${name}.ts`, HANDLER_BUILD),
+    // Without it Node would take the module type from whichever project the asset lies in.
+    'package.json': JSON.stringify({ type: 'commonjs' }),
+    [SPEC_FILE]: JSON.stringify(spec),
+    ...(name === 'api' && webFiles()),
+  });
+  const assetHash = hashOf(files.flat());
+  const folder = join((Stage.of(scope) as Stage).assetOutdir, 'belfry', assetHash);
+  for (const [file, content] of files) {
+    mkdirSync(dirname(join(folder, file)), { recursive: true });
+    writeFileSync(join(folder, file), content);
+  }
+  return Code.fromAsset(folder, { assetHash });
+}

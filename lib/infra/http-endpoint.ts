@@ -1,0 +1,100 @@
+import { AccessLogFormat } from 'aws-cdk-lib/aws-apigateway';
+import {
+  DomainName,
+  HttpApi,
+  HttpMethod,
+  HttpRoute,
+  HttpRouteKey,
+  LogGroupLogDestination,
+} from 'aws-cdk-lib/aws-apigatewayv2';
+import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations';
+import { ARecord, RecordTarget } from 'aws-cdk-lib/aws-route53';
+import { ApiGatewayv2DomainProperties } from 'aws-cdk-lib/aws-route53-targets';
+import { Construct } from 'constructs';
+import { INGEST_PATHS } from '../spec/wiring.js';
+import { BelfryFunction } from './belfry-function.js';
+import type { Core } from './core.js';
+import type { Monitoring } from './monitoring.js';
+import type { DomainProps, ThrottleProps } from './props.js';
+
+/** No path, query or caller: paths hold signed links, device tokens and user ids. */
+const ACCESS_LOG = JSON.stringify({
+  id: '$context.requestId',
+  method: '$context.httpMethod',
+  route: '$context.routeKey',
+  status: '$context.status',
+  ms: '$context.responseLatency',
+  error: '$context.integrationErrorMessage',
+});
+
+export interface HttpEndpointProps {
+  readonly core: Core;
+  readonly throttle: ThrottleProps;
+  readonly domain?: DomainProps;
+}
+
+/** The HTTP API and its two handlers, which check keys and answer CORS themselves. */
+export class HttpEndpoint extends Construct {
+  readonly httpApi: HttpApi;
+  readonly ingest: BelfryFunction;
+  readonly api: BelfryFunction;
+  readonly url: string;
+  /** What a custom domain's DNS record has to point at. */
+  readonly domainTarget?: string;
+
+  constructor(scope: Construct, id: string, { core, throttle, domain }: HttpEndpointProps) {
+    super(scope, id);
+    this.ingest = new BelfryFunction(this, 'Ingest', { core, entry: 'ingest', timeoutSeconds: 29 });
+    this.api = new BelfryFunction(this, 'Api', { core, entry: 'api', timeoutSeconds: 29 });
+    core.grantUserData(this.ingest);
+    core.grantUserData(this.api);
+
+    // The default endpoint stays on beside a custom domain, because links in mail already sent may use it.
+    this.httpApi = new HttpApi(this, 'Gateway', { apiName: core.instance, createDefaultStage: false });
+    const integration = new HttpLambdaIntegration('Ingest', this.ingest.lambda);
+    for (const path of INGEST_PATHS) this.httpApi.addRoutes({ path, methods: [HttpMethod.POST], integration });
+    new HttpRoute(this, 'OtherRoutes', {
+      httpApi: this.httpApi,
+      routeKey: HttpRouteKey.DEFAULT,
+      integration: new HttpLambdaIntegration('Api', this.api.lambda),
+    });
+
+    const domainName = domain && this.addDomain(domain);
+    this.httpApi.addStage('Stage', {
+      stageName: '$default',
+      autoDeploy: true,
+      throttle,
+      domainMapping: domainName && { domainName },
+      accessLogSettings: {
+        destination: new LogGroupLogDestination(core.logGroup(this, 'AccessLogs')),
+        format: AccessLogFormat.custom(ACCESS_LOG),
+      },
+    });
+    this.url = domain ? `https://${domain.name}` : this.httpApi.apiEndpoint;
+    this.domainTarget = domainName?.regionalDomainName;
+  }
+
+  watch(monitoring: Monitoring): void {
+    const errors = this.httpApi.metricServerError({ label: '5xx' });
+    monitoring.alarm('ApiErrors', { metric: errors, threshold: 5 });
+    monitoring.graph(
+      'API requests',
+      this.httpApi.metricCount({ label: 'All' }),
+      this.httpApi.metricClientError({ label: '4xx' }),
+      errors,
+    );
+    monitoring.graph(
+      'API latency (ms)',
+      ...['p50', 'p99'].map((statistic) => this.httpApi.metricLatency({ statistic, label: statistic })),
+    );
+  }
+
+  private addDomain({ name, certificate, hostedZone }: DomainProps): DomainName {
+    const domainName = new DomainName(this, 'Domain', { domainName: name, certificate });
+    if (hostedZone) {
+      const target = new ApiGatewayv2DomainProperties(domainName.regionalDomainName, domainName.regionalHostedZoneId);
+      new ARecord(this, 'Record', { zone: hostedZone, recordName: `${name}.`, target: RecordTarget.fromAlias(target) });
+    }
+    return domainName;
+  }
+}

@@ -1,0 +1,117 @@
+import type { RemovalPolicy } from 'aws-cdk-lib';
+import type { ICertificate } from 'aws-cdk-lib/aws-certificatemanager';
+import type { IEventBus } from 'aws-cdk-lib/aws-events';
+import type { RetentionDays } from 'aws-cdk-lib/aws-logs';
+import type { IHostedZone } from 'aws-cdk-lib/aws-route53';
+import type { IBucket } from 'aws-cdk-lib/aws-s3';
+import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
+import type { ITopic } from 'aws-cdk-lib/aws-sns';
+import type { StatusEventType } from '../domain/status-event.js';
+import type { CompiledSpec } from '../spec/compiled.js';
+import type { BelfryStandby } from './standby.js';
+
+export interface EmailSender {
+  /** `hello@acme.example` or `Acme <hello@acme.example>`. The address or its domain must be verified in SES. */
+  readonly from: string;
+  readonly replyTo?: string;
+}
+
+export interface EmailProps extends EmailSender {
+  /** Other senders, by the name of a category in the spec. */
+  readonly senders?: Record<string, EmailSender>;
+  /** The bucket whose objects a request may attach. */
+  readonly attachments?: IBucket;
+  /** Takes an email's retries when this region keeps failing. */
+  readonly standby?: BelfryStandby;
+}
+
+export interface AwsSmsProps {
+  readonly provider?: 'aws';
+  /** An E.164 number, a sender id, or the id or ARN of a number or pool. */
+  readonly originationIdentity: string;
+  /** The identity's sending rate. The bulk lane keeps to 80% of it. */
+  readonly perSecond?: number;
+}
+
+export interface TwilioSmsProps {
+  readonly provider: 'twilio';
+  /** An E.164 number, or a messaging service's sid. */
+  readonly from: string;
+  /** JSON with `account_sid` and `auth_token`. */
+  readonly secret: ISecret;
+  /** The sender's rate. The bulk lane keeps to 80% of it. */
+  readonly perSecond?: number;
+}
+
+export type SmsProps = AwsSmsProps | TwilioSmsProps;
+
+export interface PushProps {
+  /** A Firebase service account's JSON. */
+  readonly secret: ISecret;
+}
+
+export interface WebhookProps {
+  readonly url: string;
+  /** A Standard Webhooks signing secret, `whsec_…`. */
+  readonly secret: ISecret;
+  /** @default every type */
+  readonly types?: StatusEventType[];
+}
+
+export interface EventsProps {
+  readonly bus?: IEventBus;
+  readonly webhooks?: WebhookProps[];
+}
+
+export interface DomainProps {
+  /** A host name, such as `notify.acme.example`. */
+  readonly name: string;
+  /** Must be in the stack's region. */
+  readonly certificate: ICertificate;
+  /** @default no record is made; point a CNAME at the `DomainTarget` output */
+  readonly hostedZone?: IHostedZone;
+}
+
+export interface ThrottleProps {
+  /** Requests a second. */
+  readonly rateLimit: number;
+  readonly burstLimit: number;
+}
+
+export interface BelfryProps {
+  /** What `defineSpec` returns. */
+  readonly spec: CompiledSpec;
+  /** @default no email is sent */
+  readonly email?: EmailProps;
+  /** @default no SMS is sent */
+  readonly sms?: SmsProps;
+  /** @default no push is sent */
+  readonly push?: PushProps;
+
+  /** Where pages go. @default a new topic with no subscribers */
+  readonly onCall?: ITopic;
+  /** Where the alarms that page nobody go. @default they show only in CloudWatch */
+  readonly warnings?: ITopic;
+  /** The page that alarms link to, with `#<alarm>` added. @default the copy that the API serves */
+  readonly runbookUrl?: string;
+
+  /** Where status events go. @default nowhere */
+  readonly events?: EventsProps;
+  /** SNS topics owned elsewhere that may post feedback to `/v1/webhooks/sns`. */
+  readonly webhookTopicArns?: string[];
+  /** Staging mode: only these addresses, `@domains`, numbers and user ids are reached. @default everyone is */
+  readonly allowList?: string[];
+  /** The API's own host name, which links in mail then use. */
+  readonly domain?: DomainProps;
+
+  /** For each route of the HTTP API and the WebSocket API. @default 1,000 a second, in bursts of 1,000 */
+  readonly throttle?: ThrottleProps;
+  /** How many copies of each sender its bulk lane may occupy, 2 to 1,000. @default 5 */
+  readonly bulkConcurrency?: number;
+  /** How many batches each dispatcher takes at once from one shard of the stream, 1 to 10. @default 4 */
+  readonly streamParallelization?: number;
+  /** @default one month */
+  readonly logRetention?: RetentionDays;
+  /** `DESTROY` lets the table, keyring, ladders and logs go with a throwaway stack. @default they are retained */
+  readonly removalPolicy?: RemovalPolicy;
+}

@@ -1,0 +1,76 @@
+import { Duration } from 'aws-cdk-lib';
+import { ComparisonOperator, MathExpression, Metric } from 'aws-cdk-lib/aws-cloudwatch';
+import type { ProviderChannel, Template } from '../spec/compiled.js';
+import { METRIC_NAMESPACE, type TemplateMetricName } from '../spec/wiring.js';
+import type { Core } from './core.js';
+import type { Monitoring } from './monitoring.js';
+
+export const CHANNEL_TITLES = { email: 'Email', sms: 'Sms', push: 'Push' } as const;
+
+// A count of nothing is never emitted, so each one is filled with 0 before it is used.
+
+/** Alarms on the share of a channel's messages that were sent in the last hour. Too few messages read as 100%. */
+export function watchSuccess(core: Core, monitoring: Monitoring, channel: ProviderChannel): void {
+  const title = CHANNEL_TITLES[channel];
+  const [sent, failed] = [core.metric(`${title}Sent`), core.metric(`${title}Failed`)];
+  const usingMetrics = { [`${channel}Sent`]: sent, [`${channel}Failed`]: failed };
+  const total = `(FILL(${channel}Sent, 0) + FILL(${channel}Failed, 0))`;
+  const percent = `100 * FILL(${channel}Sent, 0) / ${total}`;
+
+  monitoring.alarm(`${title}SuccessRate`, {
+    metric: new MathExpression({
+      expression: `IF(${total} >= ${core.spec.alarms.minimumMessages}, ${percent}, 100)`,
+      usingMetrics,
+      label: `${title} success (%)`,
+      period: Duration.hours(1),
+    }),
+    comparisonOperator: ComparisonOperator.LESS_THAN_THRESHOLD,
+    threshold: core.spec.alarms[`${channel}SuccessPercent`],
+  });
+  monitoring.graph('Success by channel (%)', new MathExpression({ expression: percent, usingMetrics, label: title }));
+  monitoring.graph('Sent and failed', sent, failed);
+}
+
+function percentOfEmail(core: Core, count: 'Bounced' | 'Complained', period: Duration): MathExpression {
+  const id = count.toLowerCase();
+  return new MathExpression({
+    expression: `IF(FILL(sent, 0) >= ${core.spec.alarms.minimumMessages}, 100 * FILL(${id}, 0) / FILL(sent, 0), 0)`,
+    usingMetrics: { sent: core.metric('EmailSent'), [id]: core.metric(`Email${count}`) },
+    label: `${count} (%)`,
+    period,
+  });
+}
+
+/** The two rates by which SES judges an account. */
+export function watchReputation(core: Core, monitoring: Monitoring): void {
+  const { bouncePercent, complaintWarnPercent, complaintPagePercent } = core.spec.alarms;
+  const bounces = percentOfEmail(core, 'Bounced', Duration.days(1));
+  const complaints = percentOfEmail(core, 'Complained', Duration.days(7));
+  monitoring.alarm('BounceRate', { metric: bounces, threshold: bouncePercent });
+  monitoring.alarm('ComplaintRateWarning', { metric: complaints, threshold: complaintWarnPercent });
+  monitoring.alarm('ComplaintRate', { metric: complaints, threshold: complaintPagePercent });
+  monitoring.graph('Bounces and complaints (%)', bounces, percentOfEmail(core, 'Complained', Duration.days(1)));
+}
+
+function sendsTrackedEmail({ category, channels, ladder }: Template): boolean {
+  const all = [...channels, ...(ladder?.rungs.flatMap((rung) => rung.channels) ?? [])];
+  return category.kind !== 'security' && all.includes('email');
+}
+
+export function graphEngagement(core: Core, monitoring: Monitoring): void {
+  const templates = Object.values(core.spec.templates).filter(sendsTrackedEmail);
+  const byTemplate = (metricName: TemplateMetricName): Metric[] =>
+    templates.map(
+      ({ name }) =>
+        new Metric({
+          namespace: METRIC_NAMESPACE,
+          metricName,
+          dimensionsMap: { Instance: core.instance, Template: name },
+          statistic: 'Sum',
+          period: Duration.hours(1),
+          label: name,
+        }),
+    );
+  monitoring.graph('Opens by template (a lower bound)', ...byTemplate('EmailOpened'));
+  monitoring.graph('Clicks by template', ...byTemplate('EmailClicked'));
+}

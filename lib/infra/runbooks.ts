@@ -1,0 +1,138 @@
+/** Each alarm's description is made from its entry, so a page can be acted on even when the API is down. */
+export interface Runbook {
+  means: string;
+  look: string;
+  run: string;
+  /** It pages nobody. */
+  warning?: true;
+}
+
+function urgentQueueAge(channel: string): Runbook {
+  return {
+    means: `An urgent ${channel} message has been on its queue for over 4 minutes, so resets and codes are late.`,
+    look: "The sender's errors, throttles and log, and the account's Lambda concurrency.",
+    run: 'If the sender is throttled, `belfry pause marketing` and raise the concurrency quota. If it crashes, roll back the last deploy.',
+  };
+}
+
+export const RUNBOOKS = {
+  EmailSuccessRate: {
+    means: "Too many of the last hour's emails ended as failed. Retries and suppressions do not count.",
+    look: "`belfry explain <id>` on a failed one shows SES's answer; `belfry doctor` checks the identity, sandbox and quota.",
+    run: 'Fix the cause, then `belfry redrive email`. If one template is at fault, `belfry pause <template>`.',
+  },
+  SmsSuccessRate: {
+    means: "Too many of the last hour's texts failed or ended as unknown.",
+    look: "The SMS sender's `warn` lines, the provider's spending limit, and `belfry doctor` for the origination number.",
+    run: '`belfry pause sms` keeps new texts waiting while you fix it; then `belfry resume sms`. A failed text is never sent again.',
+  },
+  SmsFailure: {
+    warning: true,
+    means: 'A text failed or ended as unknown. It will not be tried again.',
+    look: "The SMS sender's `warn` line names the notification; `belfry explain <id>` shows the provider's answer.",
+    run: 'Nothing, for one. The user can ask for another code.',
+  },
+  PushSuccessRate: {
+    means: "FCM did not accept too many of the last hour's pushes. Ladders still go on to email and SMS.",
+    look: "`belfry explain <id>` shows FCM's answer; `belfry doctor` checks the Firebase secret.",
+    run: 'If the service account was revoked or belongs to another project, put the right one in the secret.',
+  },
+  BounceRate: {
+    means: "Too much of the last day's email bounced. SES reviews an account at 5% and may pause it at 10%.",
+    look: 'Bounces by template in the console, and any recent import or new sign-up form.',
+    run: '`belfry pause <template>` for the source. The addresses that bounced are already suppressed.',
+  },
+  ComplaintRateWarning: {
+    warning: true,
+    means: 'Complaints over the last 7 days have reached the warning level. SES reviews an account at 0.1%.',
+    look: "Complaints by template in the console, and how that template's recipients gave consent.",
+    run: 'Send that template less often or to fewer people, before marketing pauses itself.',
+  },
+  ComplaintRate: {
+    means: 'Complaints over the last 7 days have reached the limit. At 0.5% SES may pause all mail, resets included.',
+    look: '`belfry status` for whether marketing has paused itself, and complaints by template in the console.',
+    run: '`belfry pause marketing` if it has not, and cancel running broadcasts. Resume once the source is gone.',
+  },
+  ChannelPaused: {
+    means: 'Many different emails failed in a row, so the email channel paused itself. Mail waits, and probes go out.',
+    look: '`belfry status`, `belfry doctor`, and the AWS Health Dashboard for SES.',
+    run: 'For an SES outage, nothing: it resumes by itself, urgent mail first. Otherwise fix the account, then `belfry resume email`.',
+  },
+  MarketingPaused: {
+    means: 'Marketing paused itself at the complaint limit. Other mail still goes.',
+    look: '`belfry status`, and complaints by template in the console.',
+    run: '`belfry pause <template>` for the source and cancel its broadcasts, then `belfry resume marketing`.',
+  },
+  CanaryRolledBack: {
+    means: "A template's canary did significantly worse than its live version, and now gets no new users.",
+    look: "The template's rollout in the console has the reason and both versions' figures.",
+    run: 'Add a corrected version to the spec, deploy, and start it with `belfry rollout`.',
+  },
+  SmsBudgetRefused: {
+    means: "The day's SMS budget is spent, and texts are being refused, codes included.",
+    look: 'Recent texts for runs of similar numbers or unusual countries, which mean SMS pumping.',
+    run: "For pumping, protect the form and narrow the spec's `sms.allowedCountries`. For real growth, raise `sms.dailyBudget` and deploy.",
+  },
+  EmailDeadLetters: {
+    means: 'An email used up its retries, or kept crashing the sender. It is kept for 14 days.',
+    look: '`belfry redrive email --list`, then `belfry explain <id>`.',
+    run: 'Fix the cause, then `belfry redrive email`. Each message is checked again for opt-outs and expiry.',
+  },
+  FeedbackDeadLetters: {
+    means: 'A receipt, bounce or reply could not be read or stored. It may be a STOP that is not yet obeyed.',
+    look: "`belfry redrive feedback --list`, and the feedback function's log.",
+    run: 'Fix the cause, then `belfry redrive feedback`. Handling one twice does no harm.',
+  },
+  TimersDeadLetters: {
+    means: 'Timed work kept failing: a scheduled send, a retry, a digest or a page of a broadcast.',
+    look: "`belfry redrive timers --list`, and the timers function's log.",
+    run: 'Fix the cause, then `belfry redrive timers`.',
+  },
+  EventsDeadLetters: {
+    means: 'A webhook or the event bus refused a status event 10 times. Notifications are not affected.',
+    look: "`belfry redrive events --list` names the target; then that endpoint's own log.",
+    run: 'Once the endpoint is well, `belfry redrive events`.',
+  },
+  StreamDeadLetters: {
+    means:
+      "A dispatcher gave up on a record of the table's stream. The notification goes late, when the sweep finds it.",
+    look: "The dispatchers' logs, at the time that `belfry redrive stream --list` gives.",
+    run: 'Fix the cause, then clear the queue with `belfry redrive stream`.',
+  },
+  UrgentEmailQueueAge: urgentQueueAge('email'),
+  UrgentSmsQueueAge: urgentQueueAge('SMS'),
+  UrgentPushQueueAge: urgentQueueAge('push'),
+  TimersQueueAge: {
+    means: 'Timed work has been on its queue for over 15 minutes, so scheduled sends, digests and broadcasts are late.',
+    look: "The timers function's errors, throttles and log.",
+    run: 'Raise the Lambda concurrency quota if it is throttled, or roll back the last deploy if it crashes.',
+  },
+  UrgentStreamLag: {
+    means: 'Accepted urgent notifications are taking 30 seconds or more to reach their queues.',
+    look: "The urgent dispatcher's errors and duration, and throttled StartExecution calls.",
+    run: 'Raise `streamParallelization` or the Step Functions quota. If it crashes, roll back the last deploy.',
+  },
+  BulkStreamLag: {
+    means:
+      'Bulk notifications and live inbox updates are 15 minutes or more behind. Urgent ones have their own reader.',
+    look: "Running broadcasts, and the bulk dispatcher's errors and duration.",
+    run: 'Let a large broadcast drain, or raise `streamParallelization`.',
+  },
+  LadderFailed: {
+    means: 'A ladder could not climb a rung in a minute of retries. The rung goes late, when the sweep finds it.',
+    look: "The failed execution in Step Functions, whose input has the notification's id, and the climb function's log.",
+    run: 'Fix the cause, and check with `belfry explain <id>` that the rung went.',
+  },
+  SweepStalled: {
+    means: 'No sweep has finished for 5 minutes. Scheduled sends, digests and crash recovery are waiting.',
+    look: "The sweep function's log, and whether its EventBridge rule is enabled.",
+    run: 'Enable the rule or roll back the last deploy; the next sweep catches up. On a first deploy it clears by itself.',
+  },
+  ApiErrors: {
+    means: 'The API answered 5 or more requests with a 5xx in 5 minutes.',
+    look: "The access log for the route, then the ingest or api function's log, and throttling of Lambda or the table.",
+    run: 'Roll back the last deploy, or raise the quota that is throttling. Callers can retry with the same idempotency key.',
+  },
+} satisfies Record<string, Runbook>;
+
+export type AlarmName = keyof typeof RUNBOOKS;
