@@ -1,0 +1,60 @@
+import type { Bodies, TemplateVersion } from '../spec/compiled.js';
+import type { EmailContent, RenderInput } from './content.js';
+import { engineFor, type Format } from './engine.js';
+import { READER, type Reader } from './filters.js';
+import { htmlToText, restoreSpaces, textToHtml } from './html.js';
+import { fallbackChain, parseLocale } from './locale.js';
+
+export type BodyKind = keyof Bodies;
+
+export interface Prepared<K extends BodyKind> {
+  body: NonNullable<Bodies[K]>;
+  fill(source: string, format?: Format): string;
+}
+
+/** These are stored in the clear or shown on a lock screen. */
+export const SECRET_FREE_BODIES: readonly BodyKind[] = ['push', 'in_app', 'digest'];
+
+export const oneLine = (text: string): string =>
+  text
+    .split(/[\p{Cc}\p{Zl}\p{Zp}]+/u)
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join(' ');
+
+/** Picks the reader's locale of one body, and binds the variables that it may use. */
+export function prepare<K extends BodyKind>(
+  kind: K,
+  version: TemplateVersion,
+  input: RenderInput,
+  extra: Record<string, unknown> = {},
+): Prepared<K> {
+  const wanted = parseLocale(input.user.locale);
+  const locale = fallbackChain(wanted).find((tag) => version.locales[tag]?.[kind]) ?? version.defaultLocale;
+  const body = version.locales[locale]?.[kind];
+  if (!body) throw new Error(`Version ${version.version} of this template has no ${kind} body.`);
+
+  const hidesSecrets = SECRET_FREE_BODIES.includes(kind);
+  const data = Object.entries(input.data).filter(([name]) => !(hidesSecrets && version.data[name]?.secret));
+  const [known] = Intl.DateTimeFormat.supportedLocalesOf(wanted?.toString() ?? []);
+  const reader: Reader = { locale: known ?? locale, textLocale: locale, timeZone: input.user.time_zone };
+  const globals = {
+    ...Object.fromEntries(data),
+    user: { name: input.user.name || undefined, locale: input.user.locale, time_zone: input.user.time_zone },
+    actor: input.actor,
+    sender: { name: input.sender.name, postal_address: input.sender.postalAddress },
+    unsubscribe_url: input.unsubscribeUrl,
+    locale,
+    ...extra,
+    [READER]: reader,
+  };
+  return { body, fill: (source, format = 'text') => engineFor(version, format).render(source, globals) };
+}
+
+/** The email as its template wrote it, before any footer is added. */
+export function writeEmail(version: TemplateVersion, input: RenderInput): EmailContent {
+  const { body, fill } = prepare('email', version, input);
+  const html = fill(body.html, 'html');
+  const text = body.text === undefined ? htmlToText(html) : fill(body.text);
+  return { subject: oneLine(fill(body.subject)), html: html ? restoreSpaces(html) : textToHtml(text), text };
+}
