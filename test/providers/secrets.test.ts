@@ -1,0 +1,37 @@
+import { GetSecretValueCommand, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
+import { mockClient } from 'aws-sdk-client-mock';
+import { afterEach, expect, it, vi } from 'vitest';
+import { readSecret, readSecretFields } from '../../lib/providers/secrets.js';
+
+const manager = mockClient(SecretsManagerClient);
+afterEach(() => {
+  manager.reset();
+  vi.useRealTimers();
+});
+
+it('shares one request, and asks again after five minutes', async () => {
+  manager.on(GetSecretValueCommand).resolvesOnce({ SecretString: 'old' }).resolves({ SecretString: 'new' });
+  vi.setSystemTime(0);
+  expect(await Promise.all([readSecret('a'), readSecret('a')])).toEqual(['old', 'old']);
+  vi.setSystemTime(299_999);
+  expect(await readSecret('a')).toBe('old');
+  vi.setSystemTime(300_000);
+  expect(await readSecret('a')).toBe('new');
+});
+
+it('does not remember a failure', async () => {
+  manager.on(GetSecretValueCommand).rejectsOnce('down').resolves({ SecretString: 'up' });
+  await expect(readSecret('b')).rejects.toThrow('down');
+  expect(await readSecret('b')).toBe('up');
+});
+
+it.each(['hunter2', '{"other":"hunter2"}', 'null'])(
+  'names the keys that %s lacks, without quoting it',
+  async (text) => {
+    manager.on(GetSecretValueCommand).resolves({ SecretString: text });
+    const id = `c${text.length}`;
+    await expect(readSecretFields(id, ['token'])).rejects.toMatchObject({
+      message: `The secret ${id} must be JSON with token.`,
+    });
+  },
+);

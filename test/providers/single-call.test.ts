@@ -1,0 +1,45 @@
+// The real SDK clients against a server of our own: a mocked client would hide the SDK's retries.
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { sesProvider } from '../../lib/providers/ses.js';
+import { smsProvider } from '../../lib/providers/sms.js';
+import { awsSms, email, loopback, type Respond, reply, sesRegion, sms } from './support.js';
+
+beforeEach(() => {
+  vi.stubEnv('AWS_REGION', 'us-east-1');
+  vi.stubEnv('AWS_PROFILE', undefined);
+  vi.stubEnv('AWS_ACCESS_KEY_ID', 'test');
+  vi.stubEnv('AWS_SECRET_ACCESS_KEY', 'test');
+  vi.stubEnv('AWS_MAX_ATTEMPTS', '5');
+});
+
+afterEach(() => {
+  vi.useRealTimers();
+  vi.unstubAllEnvs();
+});
+
+const refusal = (status: number, name: string) => reply(status, { __type: name }, { 'x-amzn-errortype': name });
+
+const faults: [string, Respond, string][] = [
+  ['a success', reply(200, { MessageId: 'M1' }), 'accepted'],
+  ['a 500', refusal(500, 'InternalServerException'), 'transient'],
+  ["a gateway's 503 page", (response) => response.writeHead(503).end('<h1>Unavailable</h1>'), 'transient'],
+  ['throttling', refusal(400, 'ThrottlingException'), 'throttled'],
+  ['a refusal', refusal(400, 'ValidationException'), 'permanent'],
+  ['a dropped connection', (response) => response.destroy(), 'unknown'],
+  ['half a reply', (response) => response.writeHead(200).end('{"Messa'), 'unknown'],
+  ['ten seconds of silence', () => vi.advanceTimersByTime(10_000), 'unknown'],
+];
+
+describe.each([
+  ['SES', () => sesProvider(sesRegion).send(email)],
+  ['End User Messaging', () => smsProvider(awsSms, undefined).send(sms)],
+])('%s', (_, send) => {
+  it.each(faults)('is called once on %s', async (fault, respond, kind) => {
+    const server = await loopback(respond);
+    vi.stubEnv('AWS_ENDPOINT_URL', server.url);
+    if (fault.includes('silence')) vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+
+    expect(await send()).toMatchObject({ kind });
+    expect(server.requests).toHaveLength(1);
+  });
+});
