@@ -7,7 +7,8 @@ import { type FunctionName, SETTINGS_VARIABLE, type Settings } from '../spec/wir
 import type { Core } from './core.js';
 import { functionCode } from './function-code.js';
 
-const ENVIRONMENT_LIMIT_BYTES = 4096 - SETTINGS_VARIABLE.length;
+/** Lambda's 4 KB, less room for the variables' names and the service name. */
+const ENVIRONMENT_LIMIT_BYTES = 4000;
 /** What a queue's URL or an ARN may grow by when the deploy fills it in. */
 const BYTES_PER_REFERENCE = 110;
 
@@ -15,6 +16,7 @@ export interface BelfryFunctionProps {
   readonly core: Core;
   readonly entry: FunctionName;
   readonly timeoutSeconds: number;
+  readonly memoryMb?: number;
   readonly recursiveLoop?: RecursiveLoop;
 }
 
@@ -29,8 +31,9 @@ export class BelfryFunction extends Construct {
   readonly timeoutSeconds: number;
   private settings: Partial<Settings> = {};
 
-  constructor(scope: Construct, id: string, { core, entry, timeoutSeconds, recursiveLoop }: BelfryFunctionProps) {
+  constructor(scope: Construct, id: string, props: BelfryFunctionProps) {
     super(scope, id);
+    const { core, entry, timeoutSeconds, memoryMb = 256, recursiveLoop } = props;
     const logGroup = core.logGroup(this, 'Logs');
     this.timeoutSeconds = timeoutSeconds;
     this.lambda = new LambdaFunction(this, 'Default', {
@@ -39,10 +42,11 @@ export class BelfryFunction extends Construct {
       handler: 'index.handler',
       runtime: Runtime.NODEJS_24_X,
       architecture: Architecture.ARM_64,
-      memorySize: 256,
+      memorySize: memoryMb,
       timeout: Duration.seconds(timeoutSeconds),
       role: new Role(this, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') }),
       logGroup,
+      environment: { POWERTOOLS_SERVICE_NAME: entry },
       recursiveLoop,
     });
     logGroup.grantWrite(this.lambda);

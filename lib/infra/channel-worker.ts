@@ -17,6 +17,7 @@ export interface ChannelProps {
 
 export interface ChannelWorkerProps extends ChannelProps {
   readonly channel: ProviderChannel;
+  readonly memoryMb?: number;
   readonly retention: Duration;
   readonly redrive?: WorkQueueProps['redrive'];
 }
@@ -29,9 +30,9 @@ export class ChannelWorker extends Construct {
 
   constructor(scope: Construct, id: string, props: ChannelWorkerProps) {
     super(scope, id);
-    const { core, monitoring, channel, retention, redrive, bulkConcurrency = 5 } = props;
+    const { core, monitoring, channel, memoryMb, retention, redrive, bulkConcurrency = 5 } = props;
     this.channel = channel;
-    this.sender = new BelfryFunction(this, 'Sender', { core, entry: `send-${channel}`, timeoutSeconds: 30 });
+    this.sender = new BelfryFunction(this, 'Sender', { core, entry: `send-${channel}`, timeoutSeconds: 30, memoryMb });
     core.grantUserData(this.sender);
 
     const lane = { consumer: this.sender, batchSize: 10, retention, redrive };

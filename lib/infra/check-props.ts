@@ -1,8 +1,8 @@
 import { RemovalPolicy, Token } from 'aws-cdk-lib';
 import { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
-import emailAddresses from 'email-addresses';
 import { z } from 'zod';
+import { parseMailbox } from '../domain/email-address.js';
 import { STATUS_EVENT_TYPES } from '../domain/status-event.js';
 import type { BelfryProps } from './props.js';
 import { BelfryStandby } from './standby.js';
@@ -25,12 +25,14 @@ function between(least: number, most: number): z.ZodType<number> {
   return z.int(fix).min(least, fix).max(most, fix);
 }
 
-function isMailbox(value: string): boolean {
-  const parsed = emailAddresses.parseOneAddress({ input: value.trim(), commaInDisplayName: true, rejectTLD: true });
-  return parsed?.type === 'mailbox' && /^[ -~]+$/.test(parsed.local) && !/[\r\n]/.test(value);
-}
-
-const mailbox = text(isMailbox, 'write one address, as "hello@acme.example" or "Acme <hello@acme.example>"');
+/** Read as the sender will read it, so that what passes here cannot fail there. */
+const mailbox = z.string('write an address, as "Acme <hello@acme.example>"').superRefine((value, context) => {
+  try {
+    if (!Token.isUnresolved(value)) parseMailbox(value, 'it');
+  } catch (error) {
+    context.addIssue((error as Error).message);
+  }
+});
 const sender = { from: mailbox, replyTo: mailbox.optional() };
 const secret = resource("a secret, such as Secret.fromSecretNameV2(stack, 'Id', 'name')");
 const topic = resource("an SNS topic, such as Topic.fromTopicArn(stack, 'Id', arn)");

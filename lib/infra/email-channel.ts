@@ -38,6 +38,8 @@ export class EmailChannel extends Construct {
     this.worker = new ChannelWorker(this, 'Default', {
       ...props,
       channel: 'email',
+      // A message's attachments are held whole, and again as base64.
+      memoryMb: attachments && 1024,
       retention: Duration.days(4),
       redrive: { queue: this.deadLetters, maxReceiveCount: MAX_RECEIVES },
     });
@@ -52,7 +54,10 @@ export class EmailChannel extends Construct {
       [this.settings, this.settings.standby].flatMap((region) => (region ? this.sendingArns(region) : [])),
     );
     sender.allow(['ses:GetAccount'], ['*']);
-    attachments?.grantRead(sender.lambda);
+    if (attachments) {
+      sender.allow(['s3:GetObject'], [attachments.arnForObjects('*')]);
+      attachments.encryptionKey?.grantDecrypt(sender.lambda);
+    }
 
     watchReputation(core, monitoring);
     graphEngagement(core, monitoring);
