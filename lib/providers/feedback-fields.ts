@@ -1,5 +1,5 @@
 // Fields that every provider's callbacks have.
-import { z } from 'zod';
+import * as z from 'zod';
 import { normalizeEmail } from '../domain/email-address.js';
 import { Refusal } from '../domain/errors.js';
 import { normalizePhone } from '../domain/phone.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { unreadable } from '../domain/errors.js';
 import { readInboundSms, readSmsEvent } from './aws-sms-feedback.js';
 import { timestamp } from './feedback-fields.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { reachable, timestamp } from './feedback-fields.js';
 import type { Feedback, Receipt } from './types.js';
 

@@ -1,5 +1,5 @@
 import { verify } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { forbidden, unreadable } from '../domain/errors.js';
 
 const TIMEOUT_MILLISECONDS = 5000;
