@@ -1,4 +1,4 @@
-import { type Context, Liquid, type Template } from 'liquidjs';
+import { type Context, Liquid, type Template, toValue } from 'liquidjs';
 import type { TemplateVersion } from '../spec/compiled.js';
 import { FILTERS } from './filters.js';
 import { escapeHtml, protectSpaces } from './html.js';
@@ -34,7 +34,7 @@ function createLiquid(partials: Record<string, string>, format: Format): Liquid 
     renderLimit: MAX_RENDER_MILLISECONDS,
     memoryLimit: MAX_ALLOCATIONS,
     outputEscape(this: { context: Context }, value: unknown): string {
-      const written = write(value?.valueOf());
+      const written = write(toValue(value));
       this.context.memoryLimit.use(written.length);
       return written;
     },

@@ -26,6 +26,12 @@ const convert = compile({
   ],
 });
 
-export const htmlToText = (html: string): string => restoreSpaces(convert(html).replace(/ +$/gm, '').trim());
+export const htmlToText = (html: string): string =>
+  restoreSpaces(
+    convert(html)
+      .replace(/ $/gm, '')
+      .replace(/\n{3,}/g, '\n\n')
+      .trim(),
+  );
 
 export const textToHtml = (text: string): string => `<div style="white-space:pre-wrap">${escapeHtml(text)}</div>`;

@@ -2,7 +2,12 @@
 export function parseLocale(tag: string | undefined): Intl.Locale | undefined {
   if (!tag) return undefined;
   try {
-    return new Intl.Locale(tag.trim().replace(/[.@].*/s, '').replaceAll('_', '-'));
+    return new Intl.Locale(
+      tag
+        .trim()
+        .replace(/[.@].*/s, '')
+        .replaceAll('_', '-'),
+    );
   } catch {
     return undefined;
   }

@@ -1,0 +1,128 @@
+// Each template's text is in templates/<name>/v<version>.<locale>.liquid.
+import { defineSpec, type TemplateDefinition } from './lib/spec/index.js';
+
+const securityAlert = {
+  category: 'security',
+  critical: true,
+  channels: ['in_app'],
+  ladder: 'escalate',
+  data: { detail: 'json?' },
+  sample: { detail: 'New sign-in from Lisbon, Portugal.' },
+} as const satisfies TemplateDefinition;
+
+const oneTimeCode = {
+  category: 'security',
+  channels: ['sms'],
+  lifetime: '10m',
+  data: { code: { type: 'string', secret: true } },
+  sample: { code: '492817' },
+} as const satisfies TemplateDefinition;
+
+const social = {
+  category: 'social',
+  channels: ['in_app'],
+  digested: true,
+  needsActor: true,
+  distinctBy: ['actor', 'article_id', 'content'],
+  data: { article_id: 'string?', content: { type: 'string', optional: true, maxLength: 1000 } },
+  sample: { article_id: '42', content: 'This is the clearest write-up I have read.' },
+} as const satisfies TemplateDefinition;
+
+const SMS_COUNTRIES = {
+  americas: 'US CA MX BR AR CL CO',
+  europe: 'GB IE FR DE ES PT IT NL BE LU AT CH DK SE NO FI IS PL CZ SK HU RO BG GR HR SI EE LV LT MT CY',
+  asiaPacific: 'AU NZ JP KR CN HK MO TW SG MY IN',
+};
+
+export default defineSpec({
+  root: import.meta.dirname,
+  sender: { name: 'Acme', postalAddress: 'Acme Inc., 100 Example Street, Springfield, IL 62701, USA' },
+
+  categories: {
+    security: { label: 'Security alerts' },
+    transactional: { label: 'Orders and invitations' },
+    marketing: { label: 'News and offers', perUserHourly: 5, quietHours: { push: 'suppress', sms: 'hold' } },
+    social: { label: 'Likes, comments and messages', lowUrgency: true, quietHours: { email: 'hold' } },
+  },
+  ladders: {
+    escalate: [{ channels: ['push'] }, { after: '30s', channels: ['email', 'sms'], criticalOnly: ['sms'] }],
+  },
+  limits: {
+    burst: { count: 2, window: '10m' },
+    perUserHourly: 20,
+    perUserDaily: 50,
+    perTenantDaily: 100_000,
+    tenants: { trial: 25 },
+  },
+  quietHours: { start: '21:00', end: '08:00', timeZone: 'UTC' },
+  digest: { every: '4h', dropAfter: '24h', template: 'digest' },
+  consentSources: ['signup_form', 'account_settings', 'checkout', 'code_request'],
+  retentionDays: 90,
+  sms: {
+    dailyBudget: 50_000,
+    allowedCountries: Object.values(SMS_COUNTRIES).flatMap((codes) => codes.split(' ')),
+    helpText: 'Acme: for help, write to support@acme.example. Msg & data rates may apply. Reply STOP to opt out.',
+  },
+
+  templates: {
+    password_reset: {
+      category: 'security',
+      lawfulBasis: 'contract',
+      critical: true,
+      ladder: 'escalate',
+      lifetime: '1h',
+      dedupeBy: 'token_id',
+      data: { token_id: 'string', reset_url: { type: 'url', secret: true } },
+      sample: { token_id: 'tok_81f3', reset_url: 'https://acme.example/reset/81f3c2d9' },
+    },
+    risk_alert: securityAlert,
+    account_locked: securityAlert,
+    login_code: oneTimeCode,
+    verify_phone: { ...oneTimeCode, bareAddress: true },
+    verify_email: {
+      category: 'security',
+      channels: ['email'],
+      verification: true,
+      data: { verify_url: { type: 'url', secret: true } },
+      sample: { verify_url: 'https://acme.example/verify/5be07a41' },
+    },
+    invite: {
+      category: 'transactional',
+      lawfulBasis: 'legitimate_interest',
+      channels: ['email'],
+      bareAddress: true,
+      data: { invite_url: { type: 'url', secret: true } },
+      sample: { invite_url: 'https://acme.example/join/c94d1e77' },
+    },
+    order_receipt: {
+      category: 'transactional',
+      lawfulBasis: 'contract',
+      channels: ['email', 'in_app'],
+      distinctBy: ['order_id'],
+      data: { order_id: 'string', total: 'string', note: 'string?' },
+      sample: { order_id: 'A-1042', total: '$59.00', note: 'Leave it with the neighbour.' },
+      live: 1,
+    },
+    product_news: {
+      category: 'marketing',
+      lawfulBasis: 'consent',
+      channels: ['email', 'push'],
+      distinctBy: ['issue'],
+      data: { headline: 'string', issue: 'string?' },
+      sample: { headline: 'Dark mode is here', issue: '12' },
+    },
+    flash_sale: {
+      category: 'marketing',
+      lawfulBasis: 'consent',
+      channels: ['sms'],
+      data: { offer: 'string' },
+      sample: { offer: '20% off everything until Sunday' },
+    },
+    like: social,
+    favorite: social,
+    comment: social,
+    follow: social,
+    private_message: social,
+    digest: { category: 'social', channels: ['email'] },
+  },
+});

@@ -1,0 +1,107 @@
+// Checks one version's Liquid: by reading every branch, then by rendering it.
+import { type BodyKind, SECRET_FREE_BODIES, writeEmail } from '../render/bodies.js';
+import type { RenderInput } from '../render/content.js';
+import { engineFor } from '../render/engine.js';
+import { shows } from '../render/footer.js';
+import { htmlToText } from '../render/html.js';
+import { render, renderDigestLine } from '../render/index.js';
+import type { TemplateVersion } from './compiled.js';
+import { nearest, suggest } from './nearest.js';
+import type { Report } from './problems.js';
+import { sampleInput, sparseInput } from './sample.js';
+
+/** Each variable that Belfry supplies, with its properties where it has any. */
+const BUILT_IN = new Map<string, string[] | undefined>([
+  ['user', ['name', 'locale', 'time_zone']],
+  ['sender', ['name', 'postal_address']],
+  ['actor', undefined],
+  ['locale', undefined],
+  ['unsubscribe_url', undefined],
+]);
+const DIGEST_LINE_VARIABLES = ['actors', 'actor_count', 'others', 'count'];
+const SCALAR_PROPERTIES = ['size', 'first', 'last'];
+const SENDER = { name: 'Sample sender', postalAddress: '1 Sample Street, Sample Town' };
+
+const reasonOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+function variableProblems(version: TemplateVersion, kind: BodyKind, part: string, source: string): string[] {
+  const { names, inputs } = engineFor(version, part === 'html' ? 'html' : 'text').variables(source);
+  const known = [...Object.keys(version.data), ...BUILT_IN.keys(), ...(kind === 'digest' ? DIGEST_LINE_VARIABLES : [])];
+  const problems: string[] = [];
+  for (const [root, property] of inputs) {
+    const name = String(root);
+    const type = version.data[name]?.type;
+    const properties = BUILT_IN.get(name) ?? (type && type !== 'json' ? SCALAR_PROPERTIES : undefined);
+    if (!known.includes(name)) {
+      const match = nearest(name, known);
+      problems.push(`"${name}" is not in the template's data. ${match ? `Did you mean "${match}"?` : 'Add it there.'}`);
+    } else if (properties && typeof property === 'string' && !properties.includes(property)) {
+      problems.push(`"${name}" has no "${property}". ${suggest(property, properties)}`);
+    }
+  }
+  for (const name of names.filter((each) => version.data[each]?.secret && SECRET_FREE_BODIES.includes(kind))) {
+    problems.push(`"${name}" is secret, and ${kind} text is not kept secret. Use it in email or SMS only.`);
+  }
+  return problems;
+}
+
+function bodyProblems(version: TemplateVersion, locale: string, kind: BodyKind): [part: string, message: string][] {
+  const parts = Object.entries<string | undefined>(version.locales[locale]?.[kind] ?? {});
+  const found = parts.flatMap(([part, source]): [string, string][] => {
+    try {
+      return variableProblems(version, kind, part, source ?? '').map((message) => [`${kind}.${part}`, message]);
+    } catch (error) {
+      return [[`${kind}.${part}`, `Fix the Liquid: ${reasonOf(error)}`]];
+    }
+  });
+  if (found.length > 0) return found;
+  try {
+    for (const input of [sampleInput(version, locale, SENDER), sparseInput(version, locale, SENDER)]) {
+      if (kind === 'digest') renderDigestLine(version, input, { actors: ['Grace', 'Alan'], actorCount: 3, count: 3 });
+      else if (Object.values(render(kind, version, input))[0] === '') {
+        return [[kind, `Its ${parts[0]?.[0]} comes out empty without the optional values. Give them a "default".`]];
+      }
+    }
+    return [];
+  } catch (error) {
+    return [[kind, `It does not render on its sample data. Fix the Liquid: ${reasonOf(error)}`]];
+  }
+}
+
+export function checkBodies(version: TemplateVersion, report: Report): void {
+  const hasLine = Object.values(version.locales).some((bodies) => bodies.digest);
+  const reserved = [...BUILT_IN.keys(), ...(hasLine ? DIGEST_LINE_VARIABLES : [])];
+  for (const name of reserved.filter((each) => each in version.data)) {
+    report(`data.${name}`, `Belfry supplies "${name}" to templates itself. Rename the field.`);
+  }
+  for (const [locale, bodies] of Object.entries(version.locales)) {
+    for (const kind of Object.keys(bodies) as BodyKind[]) {
+      for (const [part, message] of bodyProblems(version, locale, kind)) report(`${locale}.${part}`, message);
+    }
+  }
+}
+
+function visibleParts(version: TemplateVersion, input: RenderInput): string[] {
+  try {
+    const { html, text } = writeEmail(version, input);
+    return [htmlToText(html), text];
+  } catch {
+    return []; // checkBodies reports why.
+  }
+}
+
+/** CAN-SPAM: both parts of the email, in every locale, show the way out and who sent it. */
+export function checkUnsubscribable(version: TemplateVersion, report: Report): void {
+  for (const locale of Object.keys(version.locales).filter((tag) => version.locales[tag]?.email)) {
+    for (const input of [sampleInput(version, locale, SENDER), sparseInput(version, locale, SENDER)]) {
+      const parts = visibleParts(version, input);
+      const lacks = (wanted = ''): boolean => parts.some((part) => !shows(part, wanted));
+      if (lacks(input.unsubscribeUrl)) {
+        report(`${locale}.email`, 'It must show an unsubscribe link. Add {{ unsubscribe_url }} to each part.');
+      }
+      if (lacks(SENDER.postalAddress)) {
+        report(`${locale}.email`, 'It must show the postal address. Add {{ sender.postal_address }} to each part.');
+      }
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import type { CompiledSpec, Field, Template } from './compiled.js';
+import { readBodyFiles, readPartialFiles } from './files.js';
+import { checkLock } from './lock.js';
+import { suggest } from './nearest.js';
+import { readOptions } from './options.js';
+import { collectProblems, type Report, within } from './problems.js';
+import { checkTemplate } from './rules.js';
+import { type CompiledSettings, compileSettings } from './settings.js';
+import { type SpecSettings, settingsSchema } from './settings-schema.js';
+import { compileTemplate } from './template.js';
+import { type TemplateOptions, templateSchema, tidy } from './template-schema.js';
+import type { Spec, SpecDefinition } from './types.js';
+import { compileVersions } from './versions.js';
+
+/** The fields of `DigestData`. */
+const DIGEST_FIELDS: Record<string, Field> = {
+  lines: { type: 'json', optional: false, secret: true },
+  total: { type: 'number', optional: false, secret: false },
+  more: { type: 'number', optional: false, secret: false },
+};
+const DIGEST_SAMPLE = { lines: ['Grace and 11 others liked your article', 'Alan followed you'], total: 15, more: 2 };
+
+function asDigest(options: TemplateOptions, report: Report): TemplateOptions {
+  if ([options, ...Object.values(options.versions)].some(({ data }) => Object.keys(data).length > 0)) {
+    report('data', 'Belfry supplies the data of a digest: lines, total and more. Remove "data".');
+  }
+  return { ...options, data: DIGEST_FIELDS, sample: { ...DIGEST_SAMPLE, ...options.sample } };
+}
+
+function compileTemplates(given: SpecSettings, settings: CompiledSettings, report: Report): CompiledSpec['templates'] {
+  const { root, defaultLocale, digest } = given;
+  const inline = Object.entries(given.partials).map(([name, source]) => [name, tidy(source)]);
+  const partials = { ...readPartialFiles(root), ...Object.fromEntries(inline) };
+  const templates: Record<string, Template> = {};
+  for (const [name, definition] of Object.entries(given.templates)) {
+    const reportHere = within(`templates.${name}`, report);
+    const parsed = readOptions(templateSchema, definition, reportHere);
+    if (!parsed) continue;
+    const options = name === digest?.template ? asDigest(parsed, reportHere) : parsed;
+    const files = readBodyFiles(root, name, defaultLocale, report);
+    const versions = compileVersions(options, { files, partials, defaultLocale }, reportHere);
+    const template = compileTemplate(name, options, versions, settings, reportHere);
+    if (!template) continue;
+    checkTemplate(template, reportHere, settings);
+    templates[name] = template;
+  }
+  return templates;
+}
+
+function compile(definition: unknown, report: Report): CompiledSpec | undefined {
+  const given = readOptions(settingsSchema, definition, (place, message) => report(place || 'spec', message));
+  if (!given) return undefined;
+  const settings = compileSettings(given, report);
+  const templates = compileTemplates(given, settings, report);
+  const names = Object.keys(given.templates);
+  if (given.digest && !names.includes(given.digest.template)) {
+    const { template } = given.digest;
+    report('digest.template', `Add a template "${template}" that wraps the lines. ${suggest(template, names)}`);
+  }
+  if (given.root !== undefined) checkLock(templates, given.root, report);
+
+  const used = new Set([...Object.keys(given.categories), ...Object.values(templates).map((t) => t.category.name)]);
+  return {
+    ...settings,
+    categories: Object.fromEntries(Object.entries(settings.categories).filter(([name]) => used.has(name))),
+    ladders: Object.fromEntries(Object.entries(settings.ladders).filter(([, rungs]) => rungs.length > 1)),
+    templates,
+  };
+}
+
+/** Checks a definition and compiles it to plain JSON. Throws one `SpecError` that lists every problem. */
+export function defineSpec<const D extends SpecDefinition>(definition: D): Spec<D> {
+  // The round trip drops `undefined`, so the spec in memory equals the one that ships beside each handler.
+  return JSON.parse(JSON.stringify(collectProblems((report) => compile(definition, report))));
+}

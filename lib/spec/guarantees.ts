@@ -1,0 +1,140 @@
+// The spec in plain words, for a reviewer. The API serves it, so it imports neither Liquid nor the file system.
+import type { Channel, CompiledSpec, Template } from './compiled.js';
+import { describeDuration } from './duration.js';
+import { directChannels, KINDS } from './policy.js';
+
+export const GUARANTEE_COLUMNS = {
+  template: 'Template',
+  category: 'Category',
+  lawful_basis: 'Lawful basis',
+  route: 'Route',
+  promise: 'Promise',
+  opt_out: 'Opt-out',
+  quiet_hours: 'Quiet hours',
+  limits: 'Limits',
+  lifetime: 'Lifetime',
+  data: 'Data',
+  versions: 'Versions',
+} as const;
+
+export type GuaranteeRow = Record<keyof typeof GUARANTEE_COLUMNS, string>;
+
+export interface GuaranteeTable {
+  /** Headings by key, in order. */
+  columns: typeof GUARANTEE_COLUMNS;
+  templates: GuaranteeRow[];
+  /** What holds for every template. */
+  settings: { name: string; value: string }[];
+}
+
+const PROMISES: Record<Channel, string> = {
+  in_app: 'exactly once',
+  push: 'best effort',
+  email: 'at least once',
+  sms: 'at most once',
+};
+
+const list = (items: (string | false | undefined)[]): string => items.filter(Boolean).join('; ') || 'none';
+const amount = (value: number): string => value.toLocaleString('en-US');
+
+function routeOf(template: Template, { digest }: CompiledSpec): string {
+  const [first, ...later] = template.ladder?.rungs ?? [];
+  const now = [...template.channels, ...(first?.channels ?? [])];
+  let waited = 0;
+  const rungs = later.map(({ channels, afterSeconds, evenIfAcknowledged }) => {
+    waited += afterSeconds;
+    const condition = evenIfAcknowledged ? 'even if acknowledged' : 'unless acknowledged';
+    return channels.length > 0 && `${channels.join(' + ')} after ${describeDuration(waited)} ${condition}`;
+  });
+  const every = digest && `every ${describeDuration(digest.everySeconds)}`;
+  return list([
+    now.length > 0 && `${now.join(' + ')} ${template.name === digest?.template ? every : 'at once'}`,
+    ...rungs,
+    template.digested && `email in a digest ${every}`,
+    template.needsActor && 'needs an actor',
+    template.bareAddress && 'may go to a bare address',
+    template.verification && 'may go to an unverified address',
+  ]);
+}
+
+function rowOf(template: Template, spec: CompiledSpec): GuaranteeRow {
+  const { name, category, critical, distinctBy, dedupeBy, versions, live } = template;
+  const channels: Channel[] = [...directChannels(template), ...(template.digested ? (['email'] as const) : [])];
+  const quiet = Object.entries(category.quietHours).filter(([channel]) => channels.some((each) => each === channel));
+  const fields = Object.entries(versions.find(({ version }) => version === live)?.data ?? {});
+  const optOut = category.kind === 'marketing' ? 'needs consent; can be switched off' : 'can be switched off';
+  return {
+    template: name,
+    category: list([category.name, category.kind !== category.name && category.kind, critical && 'critical']),
+    lawful_basis: template.lawfulBasis.replace('_', ' '),
+    route: routeOf(template, spec),
+    promise: list(channels.map((channel) => `${channel} ${PROMISES[channel]}`)),
+    opt_out: KINDS[category.kind].essential ? 'cannot be switched off' : optOut,
+    quiet_hours: list(critical ? [] : quiet.map(([channel, action]) => `${action} ${channel}`)),
+    limits: list([
+      `${amount(category.perUserHourly)} an hour in its category`,
+      distinctBy.length > 0 && `distinct by ${distinctBy.join(', ')}`,
+      dedupeBy && `one per ${dedupeBy}`,
+    ]),
+    lifetime: describeDuration(template.lifetimeSeconds),
+    data: list(
+      fields.map(([field, { type, optional, secret, maxLength }]) => {
+        const traits = [type, secret && 'secret', maxLength && `up to ${amount(maxLength)}`].filter(Boolean);
+        return `${field}${optional ? '?' : ''} (${traits.join(', ')})`;
+      }),
+    ),
+    versions: list(
+      versions.map(
+        ({ version, locales }) => `v${version}${version === live ? ' live' : ''} (${Object.keys(locales).join(', ')})`,
+      ),
+    ),
+  };
+}
+
+function settingsOf({ limits, quietHours, digest, sms, alarms, sender, ...spec }: CompiledSpec): [string, string][] {
+  const tenants = Object.entries(limits.tenants).map(([tenant, quota]) => `${tenant} ${amount(quota)}`);
+  const lowUrgency = Object.values(spec.categories).filter((category) => category.lowUrgency);
+  return Object.entries({
+    Sender: list([sender.name, sender.postalAddress]),
+    'Burst limit': `${limits.burst.count} alike in ${describeDuration(limits.burst.windowSeconds)}`,
+    'Per user': `${amount(limits.perUserDaily)} in any 24 hours`,
+    'Per tenant': list([`${amount(limits.perTenantDaily)} a UTC day`, ...tenants]),
+    'Quiet hours': `${quietHours.start}–${quietHours.end} in the user's zone, or else ${quietHours.timeZone}`,
+    Digest: list([
+      digest && `every ${describeDuration(digest.everySeconds)}`,
+      digest && `drops items after ${describeDuration(digest.dropAfterSeconds)}`,
+    ]),
+    'Low-urgency categories': list(lowUrgency.map((category) => category.name)),
+    'Consent is collected at': spec.consentSources.join(', '),
+    Retention: `${amount(spec.retentionDays)} days`,
+    'SMS budget': sms.dailyBudget === undefined ? 'none' : `${amount(sms.dailyBudget)} a day`,
+    'SMS countries': sms.allowedCountries?.toSorted().join(', ') ?? 'all',
+    'SMS reply to HELP': sms.helpText,
+    'Success alarms': `email under ${alarms.emailSuccessPercent}%; sms under ${alarms.smsSuccessPercent}%; push under ${alarms.pushSuccessPercent}%`,
+    'Complaint alarms': `warn at ${alarms.complaintWarnPercent}%; page at ${alarms.complaintPagePercent}%`,
+    'Bounce alarm': `${alarms.bouncePercent}%`,
+    'Alarms need': `${amount(alarms.minimumMessages)} messages`,
+    'Email pauses after': `${amount(alarms.pauseAfterFailures)} failures in a row`,
+  });
+}
+
+export function guaranteeTable(spec: CompiledSpec): GuaranteeTable {
+  return {
+    columns: GUARANTEE_COLUMNS,
+    templates: Object.values(spec.templates).map((template) => rowOf(template, spec)),
+    settings: settingsOf(spec).map(([name, value]) => ({ name, value })),
+  };
+}
+
+function markdownTable(headings: string[], rows: string[][]): string {
+  // An underscore inside a word is not emphasis, and names are full of them.
+  const cell = (text: string): string => text.replace(/[\\|<>*`[\]&~]|\b_|_\b/g, '\\$&').replace(/\s+/g, ' ');
+  return [headings, headings.map(() => '---'), ...rows].map((row) => `| ${row.map(cell).join(' | ')} |`).join('\n');
+}
+
+export function guaranteeMarkdown(spec: CompiledSpec): string {
+  const { columns, templates, settings } = guaranteeTable(spec);
+  const perTemplate = markdownTable(Object.values(columns), templates.map(Object.values));
+  const shared = markdownTable(['Setting', 'Value'], settings.map(Object.values));
+  return `## Templates\n\n${perTemplate}\n\n## For every template\n\n${shared}\n`;
+}

@@ -1,0 +1,11 @@
+export { describeChange } from './change.js';
+export type * from './compiled.js';
+export { defineSpec } from './define.js';
+export type { Duration } from './duration.js';
+export { type GuaranteeRow, type GuaranteeTable, guaranteeMarkdown, guaranteeTable } from './guarantees.js';
+export { LOCK_FILE, lockVersions, type VersionName } from './lock.js';
+export { type Problem, SpecError } from './problems.js';
+export { checkSpec, type VersionReport } from './report.js';
+export { previewInput } from './sample.js';
+export type { FieldDefinition, TemplateDefinition } from './template-schema.js';
+export type { Spec, SpecDefinition, TemplateData, TemplateName } from './types.js';

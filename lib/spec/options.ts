@@ -1,0 +1,68 @@
+// The building blocks of the definition's schemas, each with a message that names the fix.
+import { z } from 'zod';
+import { parseLocale } from '../render/locale.js';
+import { type Duration, parseDuration } from './duration.js';
+import { suggest } from './nearest.js';
+import type { Report } from './problems.js';
+
+export function options<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  const unknown = (key: string): string => `"${key}" is not an option. ${suggest(key, Object.keys(shape))}`;
+  return z.strictObject(shape, {
+    error: (issue) => (issue.code === 'unrecognized_keys' ? issue.keys.map(unknown).join(' ') : undefined),
+  });
+}
+
+export function oneOf<const T extends readonly string[]>(values: T): z.ZodType<T[number], T[number]> {
+  return z.enum(values, { error: ({ input }) => `"${input}" is not allowed here. ${suggest(String(input), values)}` });
+}
+
+/** Text that `read` turns into a value, or else a problem that ends with `fix`. */
+export function textAs<Out, In = string>(read: (text: string) => Out | undefined, fix: string): z.ZodType<Out, In> {
+  return z.custom<In>().transform((input, context) => {
+    const value = typeof input === 'string' ? read(input) : undefined;
+    if (value === undefined) context.addIssue(`${JSON.stringify(input)} cannot be used. ${fix}`);
+    return value ?? z.NEVER;
+  });
+}
+
+export const duration = textAs<number, Duration>(parseDuration, `Write a duration such as '30s', '10m', '4h' or '3d'.`);
+
+export const locale = textAs((tag) => parseLocale(tag)?.baseName, `Write a language tag such as 'en' or 'zh-Hant'.`);
+
+export const identifier = z
+  .string()
+  .regex(/^[A-Za-z][\w-]{0,63}$/, 'Use a name of up to 64 letters, digits, "_" and "-" that starts with a letter.')
+  .refine((name) => !(name in Object.prototype), 'JavaScript reserves this name. Choose another.');
+
+export const words = z.string().trim().min(1, 'This is empty. Write something, or leave the option out.');
+
+export const count = z.int('Use a whole number.').min(1, 'Use 1 or more.');
+
+function messageOf(issue: z.core.$ZodIssue): string {
+  return issue.code === 'invalid_key' ? issue.issues.map(({ message }) => message).join(' ') : issue.message;
+}
+
+function withoutFaults(input: unknown, issues: z.core.$ZodIssue[]): unknown {
+  const copy: unknown = JSON.parse(JSON.stringify(input ?? null));
+  const paths = issues.flatMap((issue) =>
+    issue.code === 'unrecognized_keys' ? issue.keys.map((key) => [...issue.path, key]) : [issue.path],
+  );
+  for (const path of paths) {
+    const parent = path.slice(0, -1).reduce<unknown>((value, key) => Object(value)[key], copy);
+    Reflect.deleteProperty(Object(parent), path.at(-1) ?? '');
+  }
+  return copy;
+}
+
+/** Reports each bad option, then goes on without them where it can, so that one run finds the later problems too. */
+export function readOptions<T>(schema: z.ZodType<T>, input: unknown, report: Report): T | undefined {
+  const result = schema.safeParse(input, {
+    error: (issue) =>
+      issue.code === 'invalid_type' && issue.input === undefined
+        ? `This is missing. Add it (${issue.expected}).`
+        : undefined,
+  });
+  if (result.success) return result.data;
+  for (const issue of result.error.issues) report(issue.path.join('.'), messageOf(issue));
+  return schema.safeParse(withoutFaults(input, result.error.issues)).data;
+}

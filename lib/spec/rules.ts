@@ -1,0 +1,116 @@
+// The rules that a compiled template must keep. Each is a small function that names the fix.
+import { checkUnsubscribable } from './check-bodies.js';
+import type { Template } from './compiled.js';
+import { describeDuration, SECONDS_PER_DAY } from './duration.js';
+import { suggest } from './nearest.js';
+import { directChannels, KINDS } from './policy.js';
+import { type Report, within } from './problems.js';
+import type { CompiledSettings } from './settings.js';
+
+type Rule = (template: Template, report: Report, settings: CompiledSettings) => void;
+
+/** An inbox item shows these fields as they are. */
+const INBOX_FIELDS = ['article_id', 'content'];
+
+const fitsItsCategory: Rule = (template, report, { digest }) => {
+  const { kind, name, lowUrgency } = template.category;
+  const { essential, lawfulBases } = KINDS[kind];
+  if (!lawfulBases.includes(template.lawfulBasis)) {
+    report('lawfulBasis', `${template.lawfulBasis} does not fit a ${kind} category. Use ${lawfulBases.join(' or ')}.`);
+  }
+  for (const flag of ['critical', 'verification', 'bareAddress'] as const) {
+    if (template[flag] && !essential) {
+      report(flag, `Only a security or transactional template may set this. Remove it, or change the category.`);
+    }
+  }
+  if (template.digested && essential) report('digested', `A ${kind} message cannot wait for a digest. Remove it.`);
+  if (lowUrgency && directChannels(template).includes('email') && template.name !== digest?.template) {
+    report('channels', `Category "${name}" is low-urgency, so its email waits for a digest. Set digested: true.`);
+  }
+};
+
+const hasARoute: Rule = (template, report) => {
+  const channels = [...directChannels(template), ...(template.digested ? ['email'] : [])];
+  if (channels.length === 0) report('channels', 'It goes nowhere. Name a channel or a ladder.');
+  for (const channel of channels.filter((each, index) => channels.indexOf(each) < index)) {
+    report('channels', `${channel} would go twice. Keep it in only one of "channels", the ladder and the digest.`);
+  }
+  if (template.bareAddress && !channels.some((channel) => channel === 'email' || channel === 'sms')) {
+    report('bareAddress', 'A bare address is reached by email or sms. Add one, or remove bareAddress.');
+  }
+  if (template.verification && !channels.includes('email')) {
+    report('verification', 'This is for email to an unverified address. Add email, or remove it.');
+  }
+};
+
+const hasEveryBody: Rule = (template, report) => {
+  const needed = [...directChannels(template), ...(template.digested ? (['digest'] as const) : [])];
+  for (const { version, locales, defaultLocale } of template.versions) {
+    for (const kind of needed.filter((each) => !locales[defaultLocale]?.[each])) {
+      report(`v${version}`, `It has no ${kind} body in "${defaultLocale}". Add one, or drop the channel or version.`);
+    }
+  }
+};
+
+const namesRealFields: Rule = (template, report) => {
+  const { dedupeBy, distinctBy, versions } = template;
+  for (const { version, data } of versions) {
+    const names = Object.keys(data);
+    if (dedupeBy !== undefined && !names.includes(dedupeBy)) {
+      report('dedupeBy', `"${dedupeBy}" is not a data field. ${suggest(dedupeBy, names)}`);
+    }
+    for (const name of distinctBy.filter((each) => each !== 'actor' && !names.includes(each))) {
+      report('distinctBy', `"${name}" is not a data field. ${suggest(name, [...names, 'actor'])}`);
+    }
+    for (const name of INBOX_FIELDS.filter((each) => data[each]?.secret && template.channels.includes('in_app'))) {
+      report(`v${version}.data.${name}`, 'An inbox item shows this field, so it cannot be secret. Rename it.');
+    }
+  }
+};
+
+function quietSeconds({ start, end }: CompiledSettings['quietHours']): number {
+  const secondsOf = (time: string): number => Date.parse(`1970-01-01T${time}Z`) / 1000;
+  return (secondsOf(end) - secondsOf(start) + SECONDS_PER_DAY) % SECONDS_PER_DAY;
+}
+
+const livesLongEnough: Rule = (template, report, { quietHours, digest, retentionDays }) => {
+  const { category, critical, ladder, lifetimeSeconds } = template;
+  const held = directChannels(template).some((each) => each !== 'in_app' && category.quietHours[each] === 'hold');
+  const waits = {
+    'its ladder': ladder?.rungs.reduce((sum, rung) => sum + rung.afterSeconds, 0) ?? 0,
+    'quiet hours to end': held && !critical ? quietSeconds(quietHours) : 0,
+    'its digest': template.digested ? (digest?.everySeconds ?? 0) : 0,
+  };
+  for (const [wait, seconds] of Object.entries(waits).filter(([, each]) => each >= lifetimeSeconds)) {
+    report('lifetime', `It would expire waiting for ${wait}. Make it longer than ${describeDuration(seconds)}.`);
+  }
+  if (lifetimeSeconds > retentionDays * SECONDS_PER_DAY) {
+    report('lifetime', `It would outlive its record. Shorten it, or raise retentionDays (${retentionDays}).`);
+  }
+};
+
+const fitsTheDigest: Rule = (template, report, { digest }) => {
+  if (template.digested && !digest) {
+    report('digested', 'The spec has no digest. Add digest: {} and a template named "digest" that wraps the lines.');
+  }
+  if (template.name !== digest?.template) return;
+  if (template.channels.join() !== 'email' || template.ladder || template.digested) {
+    report('channels', `The digest itself is one email. Use channels: ['email'], with no ladder and not digested.`);
+  }
+  if (KINDS[template.category.kind].essential) {
+    report('category', 'People must be able to unsubscribe from a digest. Use a social or marketing category.');
+  }
+};
+
+const keepsCanSpam: Rule = (template, report, { sender, digest }) => {
+  const marketingEmail = template.category.kind === 'marketing' && directChannels(template).includes('email');
+  if (!marketingEmail && template.name !== digest?.template) return;
+  if (!sender.postalAddress) report('', 'Its email must show a postal address. Set sender.postalAddress in the spec.');
+  for (const version of template.versions) checkUnsubscribable(version, within(`v${version.version}`, report));
+};
+
+const RULES = [fitsItsCategory, hasARoute, hasEveryBody, namesRealFields, livesLongEnough, fitsTheDigest, keepsCanSpam];
+
+export const checkTemplate: Rule = (template, report, settings) => {
+  for (const rule of RULES) rule(template, report, settings);
+};

@@ -1,0 +1,98 @@
+// Everything in a definition apart from its templates, with the defaults.
+import { isSupportedCountry } from 'libphonenumber-js';
+import { IANAZone } from 'luxon';
+import { z } from 'zod';
+import { PROVIDER_CHANNELS } from './compiled.js';
+import { count, duration, identifier, locale, oneOf, options, textAs, words } from './options.js';
+
+export const CATEGORY_KINDS = ['security', 'transactional', 'marketing', 'social'] as const;
+
+const percent = z.number().min(0, 'Use a percentage, 0 to 100.').max(100, 'Use a percentage, 0 to 100.');
+const quota = z.int('Use a whole number.').min(0, 'Use 0 or more.');
+const quietAction = oneOf(['suppress', 'hold']).optional();
+
+const clockTime = textAs(
+  (text) => /^([01]?\d|2[0-3]):[0-5]\d$/.exec(text.trim())?.[0].padStart(5, '0'),
+  `Write a 24-hour time such as '21:00'.`,
+);
+const timeZone = textAs(
+  (name) => (IANAZone.isValidZone(name.trim()) ? name.trim() : undefined),
+  `Write an IANA time zone such as 'America/New_York'.`,
+);
+const country = textAs(
+  (code) => [code.trim().toUpperCase()].find((upper) => isSupportedCountry(upper)),
+  `Write a two-letter ISO 3166 code such as 'US' or 'GB'.`,
+);
+
+const category = options({
+  /** May be left out when the category is named after its kind. */
+  kind: oneOf(CATEGORY_KINDS).optional(),
+  /** What the preference page calls it. */
+  label: words.optional(),
+  /** Its email may only go in a digest. */
+  lowUrgency: z.boolean().default(false),
+  perUserHourly: count.optional(),
+  quietHours: options({ push: quietAction, email: quietAction, sms: quietAction }).optional(),
+});
+
+const rung = options({
+  channels: z.array(oneOf(PROVIDER_CHANNELS)).min(1, 'Name at least one channel.'),
+  /** The wait for an acknowledgement since the rung before. */
+  after: duration.optional(),
+  /** Channels of this rung that only a critical template takes. */
+  criticalOnly: z.array(oneOf(PROVIDER_CHANNELS)).default([]),
+  evenIfAcknowledged: z.boolean().default(false),
+});
+
+export const settingsSchema = options({
+  /** The folder that holds `templates/` and `belfry.lock.json`: usually `import.meta.dirname`. */
+  root: words.optional(),
+  sender: options({ name: words, postalAddress: words.optional() }),
+  defaultLocale: locale.prefault('en'),
+  /** `security`, `transactional`, `marketing` and `social` need no entry. */
+  categories: z.record(identifier, category).default({}),
+  ladders: z.record(identifier, z.array(rung).min(1, 'Add at least one rung.')).default({}),
+  /** Layouts and partials by name, beside those in `templates/partials/`. */
+  partials: z.record(z.string(), z.string()).default({}),
+  templates: z.record(identifier, z.unknown()),
+  limits: options({
+    burst: options({ count: count.default(2), window: duration.prefault('10m') }).prefault({}),
+    /** For each category that sets none of its own. */
+    perUserHourly: count.default(20),
+    perUserDaily: count.default(50),
+    perTenantDaily: count.default(100_000),
+    tenants: z.record(z.string(), quota).default({}),
+  }).prefault({}),
+  quietHours: options({
+    start: clockTime.prefault('21:00'),
+    end: clockTime.prefault('08:00'),
+    /** For users who have none. */
+    timeZone: timeZone.prefault('UTC'),
+  }).prefault({}),
+  digest: options({
+    every: duration.prefault('4h'),
+    dropAfter: duration.prefault('24h'),
+    /** The entry of `templates` that wraps the lines. */
+    template: z.string().default('digest'),
+  }).optional(),
+  consentSources: z.array(words).min(1, 'Name at least one.').default(['signup_form', 'account_settings']),
+  retentionDays: count.default(90),
+  sms: options({
+    dailyBudget: quota.optional(),
+    allowedCountries: z.array(country).min(1, 'Name at least one, or leave the option out to allow all.').optional(),
+    /** The reply to HELP. */
+    helpText: words.optional(),
+  }).prefault({}),
+  alarms: options({
+    emailSuccessPercent: percent.default(98),
+    smsSuccessPercent: percent.default(95),
+    pushSuccessPercent: percent.default(90),
+    complaintWarnPercent: percent.default(0.1),
+    complaintPagePercent: percent.default(0.3),
+    bouncePercent: percent.default(4),
+    minimumMessages: count.default(20),
+    pauseAfterFailures: count.default(10),
+  }).prefault({}),
+});
+
+export type SpecSettings = z.output<typeof settingsSchema>;

@@ -1,0 +1,83 @@
+// Compiles and checks everything in a definition apart from its templates.
+import type { Category, CompiledSpec, Rung } from './compiled.js';
+import { KINDS } from './policy.js';
+import { type Report, within } from './problems.js';
+import { CATEGORY_KINDS, type SpecSettings } from './settings-schema.js';
+
+export type CompiledSettings = Omit<CompiledSpec, 'templates'>;
+
+const labelOf = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1).replace(/[_-]/g, ' ');
+
+function compileCategory(name: string, settings: SpecSettings, report: Report): Category {
+  const given = settings.categories[name];
+  const stated = given?.kind ?? CATEGORY_KINDS.find((each) => each === name);
+  if (!stated) report('kind', `This is missing. Choose from: ${CATEGORY_KINDS.join(', ')}.`);
+  const kind = stated ?? 'social';
+  if (given?.lowUrgency && KINDS[kind].essential) {
+    report('lowUrgency', `A ${kind} category cannot wait for a digest. Remove lowUrgency.`);
+  }
+  return {
+    name,
+    kind,
+    label: given?.label ?? labelOf(name),
+    lowUrgency: given?.lowUrgency ?? false,
+    perUserHourly: given?.perUserHourly ?? settings.limits.perUserHourly,
+    quietHours: given?.quietHours ?? KINDS[kind].quietHours,
+  };
+}
+
+function compileLadder(rungs: SpecSettings['ladders'][string], report: Report): Rung[] {
+  return rungs.map(({ channels, after, criticalOnly, evenIfAcknowledged }, index) => {
+    if (index === 0 && after) report('0.after', 'The first rung goes at once. Remove "after".');
+    if (index > 0 && !after) report(`${index}.after`, `Say how long to wait for an acknowledgement, such as '30s'.`);
+    const earlier = rungs.slice(0, index).flatMap((rung) => rung.channels);
+    for (const channel of channels.filter((each) => earlier.includes(each))) {
+      report(`${index}.channels`, `${channel} is on an earlier rung, and a channel goes once. Remove one.`);
+    }
+    for (const channel of criticalOnly.filter((each) => !channels.includes(each))) {
+      report(`${index}.criticalOnly`, `${channel} is not on this rung. Add it to "channels".`);
+    }
+    return { channels: [...new Set(channels)], afterSeconds: after ?? 0, criticalOnly, evenIfAcknowledged };
+  });
+}
+
+function checkSettings({ digest, quietHours, alarms }: SpecSettings, report: Report): void {
+  if (digest && digest.dropAfter < digest.every) {
+    report('digest.dropAfter', 'Items would be dropped before their digest goes. Make it at least "every".');
+  }
+  if (quietHours.start === quietHours.end) report('quietHours', 'They start and end at the same time. Change one.');
+  if (alarms.complaintWarnPercent > alarms.complaintPagePercent) {
+    report('alarms.complaintWarnPercent', 'The warning would come after the page. Put it below complaintPagePercent.');
+  }
+}
+
+/** Holds every category and ladder that a template could name, used or not. */
+export function compileSettings(settings: SpecSettings, report: Report): CompiledSettings {
+  checkSettings(settings, report);
+  const { limits, digest, sender, sms } = settings;
+  const categories = [...new Set([...Object.keys(settings.categories), ...CATEGORY_KINDS])].map((name) => [
+    name,
+    compileCategory(name, settings, within(`categories.${name}`, report)),
+  ]);
+  const ladders = Object.entries(settings.ladders).map(([name, rungs]) => [
+    name,
+    compileLadder(rungs, within(`ladders.${name}`, report)),
+  ]);
+  return {
+    categories: Object.fromEntries(categories),
+    ladders: Object.fromEntries(ladders),
+    limits: {
+      burst: { count: limits.burst.count, windowSeconds: limits.burst.window },
+      perUserDaily: limits.perUserDaily,
+      perTenantDaily: limits.perTenantDaily,
+      tenants: limits.tenants,
+    },
+    quietHours: settings.quietHours,
+    digest: digest && { everySeconds: digest.every, dropAfterSeconds: digest.dropAfter, template: digest.template },
+    consentSources: settings.consentSources,
+    retentionDays: settings.retentionDays,
+    sender,
+    sms: { ...sms, helpText: sms.helpText ?? `${sender.name}: reply STOP to opt out, or START to opt back in.` },
+    alarms: settings.alarms,
+  };
+}

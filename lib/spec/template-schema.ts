@@ -1,0 +1,82 @@
+// One entry of a definition's `templates`, with the defaults.
+import { z } from 'zod';
+import { CHANNELS, type Field, type FieldType } from './compiled.js';
+import { count, duration, identifier, locale, oneOf, options } from './options.js';
+
+/** `'string'`, `'string?'` for an optional one, or the long form. */
+export type FieldDefinition =
+  FieldType | `${FieldType}?` | { type: FieldType; optional?: boolean; secret?: boolean; maxLength?: number };
+
+const expandShorthand = (field: FieldDefinition): unknown =>
+  typeof field === 'string' ? { type: field.replace(/\?$/, ''), optional: field.endsWith('?') } : field;
+
+const field: z.ZodType<Field, FieldDefinition> = z.preprocess(
+  expandShorthand,
+  options({
+    type: oneOf(['string', 'url', 'number', 'boolean', 'datetime', 'json']),
+    optional: z.boolean().default(false),
+    secret: z.boolean().default(false),
+    maxLength: count.optional(),
+  }).refine(({ type, maxLength }) => maxLength === undefined || type === 'string' || type === 'url', {
+    path: ['maxLength'],
+    error: 'Only a string or a url has a length. Remove it.',
+  }),
+);
+
+/** Editors add byte-order marks, carriage returns and final line breaks; none may change a hash. */
+export const tidy = (text: string): string => text.replace(/\r\n?/g, '\n').trim();
+
+const source = z.string().overwrite(tidy);
+const filled = source.min(1, 'This is empty. Write its text.');
+const short = options({ title: filled, body: source.default('') });
+
+const bodies = {
+  /** Give `html`, `text` or both; the one left out is made from the other. */
+  email: options({ subject: filled, html: source.default(''), text: filled.optional() })
+    .refine(({ html, text }) => html || text, 'Add html, text or both.')
+    .optional(),
+  sms: options({ text: filled }).optional(),
+  push: short.optional(),
+  in_app: short.optional(),
+  /** This template's line in a digest. */
+  digest: options({ line: filled }).optional(),
+};
+
+export const bodiesSchema = options(bodies);
+
+const content = {
+  data: z.record(identifier, field).default({}),
+  /** What the check and previews render. Fields left out get a made-up value. */
+  sample: z.record(z.string(), z.unknown()).default({}),
+  ...bodies,
+  /** Bodies in other languages, by tag. */
+  locales: z.record(locale, bodiesSchema).default({}),
+};
+
+const versionSchema = options(content);
+
+export const templateSchema = options({
+  category: z.string(),
+  lawfulBasis: oneOf(['consent', 'contract', 'legal_obligation', 'legitimate_interest']).optional(),
+  critical: z.boolean().default(false),
+  /** The channels that go at once. By default, each one that has a body and is in no ladder or digest. */
+  channels: z.array(oneOf(CHANNELS)).optional(),
+  ladder: z.string().optional(),
+  /** Its email waits for the user's digest. */
+  digested: z.boolean().default(false),
+  lifetime: duration.optional(),
+  dedupeBy: z.string().optional(),
+  distinctBy: z.array(z.string()).default([]),
+  needsActor: z.boolean().default(false),
+  bareAddress: z.boolean().default(false),
+  verification: z.boolean().default(false),
+  ...content,
+  /** By number. A version's `data` and `sample` add to the template's. Bodies given outside it are version 1. */
+  versions: z.record(z.string().regex(/^[1-9]\d{0,5}$/, 'Number versions from 1.'), versionSchema).default({}),
+  /** The highest version by default. */
+  live: count.optional(),
+});
+
+export type TemplateDefinition = z.input<typeof templateSchema>;
+export type TemplateOptions = z.output<typeof templateSchema>;
+export type VersionOptions = z.output<typeof versionSchema>;

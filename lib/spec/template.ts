@@ -1,0 +1,71 @@
+// Compiles one entry of `templates`.
+import { CHANNELS, type Channel, type Rung, type Template, type TemplateVersion } from './compiled.js';
+import { SECONDS_PER_DAY } from './duration.js';
+import { suggest } from './nearest.js';
+import { KINDS } from './policy.js';
+import type { Report } from './problems.js';
+import type { CompiledSettings } from './settings.js';
+import type { TemplateOptions } from './template-schema.js';
+
+/** Outlasts a night's hold and a provider's outage. */
+const DEFAULT_LIFETIME_DAYS = 3;
+
+function lookUp<T>(option: string, name: string, known: Record<string, T>, report: Report): T | undefined {
+  if (Object.hasOwn(known, name)) return known[name];
+  report(option, `There is no ${option} "${name}". ${suggest(name, Object.keys(known))}`);
+  return undefined;
+}
+
+function route(options: TemplateOptions, rungs: Rung[], live: TemplateVersion): Pick<Template, 'channels' | 'ladder'> {
+  const spokenFor: Channel[] = rungs.flatMap((rung) => rung.channels);
+  if (options.digested) spokenFor.push('email');
+  const written = CHANNELS.filter((channel) => live.locales[live.defaultLocale]?.[channel]);
+  const channels = [...new Set(options.channels ?? written.filter((channel) => !spokenFor.includes(channel)))];
+  // A rung left empty keeps its place, because the ladder's state machine names rungs by position.
+  const taken = rungs.map((rung) => ({
+    ...rung,
+    channels: rung.channels.filter((channel) => options.critical || !rung.criticalOnly.includes(channel)),
+  }));
+  const waits = taken.slice(1).some((rung) => rung.channels.length > 0);
+  return options.ladder && waits
+    ? { channels, ladder: { name: options.ladder, rungs: taken } }
+    : { channels: [...channels, ...(taken[0]?.channels ?? [])] };
+}
+
+export function compileTemplate(
+  name: string,
+  options: TemplateOptions,
+  versions: TemplateVersion[],
+  settings: CompiledSettings,
+  report: Report,
+): Template | undefined {
+  const category = lookUp('category', options.category, settings.categories, report);
+  const rungs = options.ladder === undefined ? [] : lookUp('ladder', options.ladder, settings.ladders, report);
+  const live = versions.find(({ version }) => version === options.live) ?? versions.at(-1);
+  if (!live) {
+    const file = `templates/${name}/v1.liquid`;
+    report('', `It has no bodies. Add email, sms, push or in_app here, or write ${file} and set the spec's "root".`);
+  } else if (options.live !== undefined && options.live !== live.version) {
+    report('live', `There is no version ${options.live}. Choose from: ${versions.map((v) => v.version).join(', ')}.`);
+  }
+  if (!category || !rungs || !live) return undefined;
+  const { critical, digested, dedupeBy, distinctBy, needsActor, bareAddress, verification } = options;
+  const kind = KINDS[category.kind];
+  return {
+    name,
+    category,
+    lawfulBasis: options.lawfulBasis ?? kind.lawfulBases[0],
+    critical,
+    lane: kind.essential ? 'urgent' : 'bulk',
+    ...route(options, rungs, live),
+    digested,
+    lifetimeSeconds: options.lifetime ?? Math.min(DEFAULT_LIFETIME_DAYS, settings.retentionDays) * SECONDS_PER_DAY,
+    dedupeBy,
+    distinctBy,
+    needsActor,
+    bareAddress,
+    verification,
+    live: live.version,
+    versions,
+  };
+}

@@ -1,0 +1,62 @@
+import type { z } from 'zod';
+import type { CompiledSpec } from './compiled.js';
+import type { settingsSchema } from './settings-schema.js';
+import type { TemplateDefinition } from './template-schema.js';
+
+export interface SpecDefinition extends Omit<z.input<typeof settingsSchema>, 'templates'> {
+  templates: Record<string, TemplateDefinition>;
+}
+
+/** A `CompiledSpec` that remembers, for the compiler only, what it was made from. */
+export interface Spec<D = SpecDefinition> extends CompiledSpec {
+  readonly '~definition'?: D;
+}
+
+type DefinitionOf<S> = '~definition' extends keyof S ? NonNullable<S['~definition']> : SpecDefinition;
+type TemplatesOf<S> = DefinitionOf<S> extends { templates: infer Templates } ? Templates : never;
+type DigestName<D> = D extends { digest: infer Digest } ? (Digest extends { template: infer N } ? N : 'digest') : never;
+
+interface ValueTypes {
+  string: string | number;
+  url: string;
+  number: number;
+  boolean: boolean;
+  datetime: string;
+  json: unknown;
+}
+
+type TypeName<F> = F extends { type: infer T } ? T : F extends `${infer T}?` ? T : F;
+type ValueOf<F> = ValueTypes[TypeName<F> & keyof ValueTypes];
+type OptionalField = `${string}?` | { optional: true };
+type Flat<T> = { [K in keyof T]: T[K] };
+
+type DataOf<Fields> = [keyof Fields] extends [never]
+  ? Record<string, never>
+  : Flat<
+      { -readonly [K in keyof Fields as Fields[K] extends OptionalField ? never : K]: ValueOf<Fields[K]> } & {
+        -readonly [K in keyof Fields as Fields[K] extends OptionalField ? K : never]?: ValueOf<Fields[K]> | null;
+      }
+    >;
+
+type FieldsOf<T> = T extends { data: infer Fields } ? Fields : Record<never, never>;
+
+/** The entry of the live version; without `live`, any of them. */
+type LiveVersion<T> = T extends { versions: infer Versions }
+  ? T extends { live: infer Live }
+    ? Live extends keyof Versions
+      ? Versions[Live]
+      : unknown
+    : Versions[keyof Versions]
+  : unknown;
+
+type WithVersion<T, V> = V extends unknown ? DataOf<Omit<FieldsOf<T>, keyof FieldsOf<V>> & FieldsOf<V>> : never;
+
+/** The templates that a caller may send: any string when the spec's type is not known. */
+export type TemplateName<S> = Exclude<keyof TemplatesOf<S> & string, DigestName<DefinitionOf<S>>>;
+
+/** The `data` that a template takes. */
+export type TemplateData<S, Name extends TemplateName<S>> = string extends keyof TemplatesOf<S>
+  ? Record<string, unknown>
+  : Name extends keyof TemplatesOf<S>
+    ? WithVersion<TemplatesOf<S>[Name], LiveVersion<TemplatesOf<S>[Name]>>
+    : never;

@@ -1,0 +1,105 @@
+// Gathers a template's inline bodies and files into self-contained, hashed versions.
+import { createHash } from 'node:crypto';
+import { Refusal } from '../domain/errors.js';
+import { checkBodies } from './check-bodies.js';
+import type { Bodies, Field, FieldType, TemplateVersion } from './compiled.js';
+import { checkData } from './data.js';
+import type { BodyFile } from './files.js';
+import { usedPartials } from './partials.js';
+import { type Report, within } from './problems.js';
+import type { TemplateOptions, VersionOptions } from './template-schema.js';
+
+export interface Sources {
+  files: BodyFile[];
+  partials: Record<string, string>;
+  defaultLocale: string;
+}
+
+const MADE_UP: Record<FieldType, unknown> = {
+  string: 'Sample',
+  url: 'https://example.com/sample',
+  number: 2,
+  boolean: true,
+  datetime: '2027-01-05T15:00:00Z',
+  json: 'Sample',
+};
+
+function hashOf(content: object): string {
+  const sortKeys = (_key: string, value: unknown): unknown =>
+    typeof value === 'object' && value !== null
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
+  return createHash('sha256').update(JSON.stringify(content, sortKeys)).digest('hex');
+}
+
+function inlineBodies(options: VersionOptions, defaultLocale: string): [string, Bodies][] {
+  const { email, sms, push, in_app, digest, locales } = options;
+  const given = Object.entries({ email, sms, push, in_app, digest }).filter(([, body]) => body);
+  const all: [string, Bodies][] = [[defaultLocale, Object.fromEntries(given)], ...Object.entries(locales)];
+  return all.filter(([, bodies]) => Object.keys(bodies).length > 0);
+}
+
+function mergeLocales(entries: [string, Bodies][], report: Report): Record<string, Bodies> {
+  const locales: Record<string, Bodies> = {};
+  for (const [locale, bodies] of entries) {
+    for (const kind of Object.keys(bodies).filter((each) => each in (locales[locale] ?? {}))) {
+      report(`${locale}.${kind}`, 'This body is given twice, inline or in files. Keep one.');
+    }
+    locales[locale] = { ...locales[locale], ...bodies };
+  }
+  return locales;
+}
+
+function sampleOf(data: Record<string, Field>, given: object, report: Report): Record<string, unknown> {
+  const madeUp = Object.entries(data).map(([name, { type, maxLength }]) => [
+    name,
+    type === 'string' ? String(MADE_UP.string).slice(0, maxLength) : MADE_UP[type],
+  ]);
+  const sample = { ...Object.fromEntries(madeUp), ...given };
+  try {
+    return checkData(data, sample);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    report('sample', error.message);
+    return sample;
+  }
+}
+
+function compileVersion(version: number, template: TemplateOptions, sources: Sources, report: Report): TemplateVersion {
+  const { defaultLocale } = sources;
+  const own = template.versions[version];
+  const files = sources.files.filter((file) => file.version === version);
+  const locales = mergeLocales(
+    [
+      ...(version === 1 ? inlineBodies(template, defaultLocale) : []),
+      ...(own ? inlineBodies(own, defaultLocale) : []),
+      ...files.map(({ locale, bodies }): [string, Bodies] => [locale, bodies]),
+    ],
+    report,
+  );
+  const liquid = Object.values(locales).flatMap((bodies) =>
+    Object.values(bodies).flatMap((body) => Object.values<string>(body ?? {}).filter(Boolean)),
+  );
+  let partialsResolve = true;
+  const partials = usedPartials(liquid, sources.partials, (message) => {
+    partialsResolve = false;
+    report('', message);
+  });
+  const content = { data: { ...template.data, ...own?.data }, defaultLocale, locales, partials };
+  const sample = sampleOf(content.data, { ...template.sample, ...own?.sample }, report);
+  const compiled = { version, hash: hashOf(content), sample, ...content };
+  if (partialsResolve) checkBodies(compiled, report);
+  return compiled;
+}
+
+/** Oldest first. */
+export function compileVersions(template: TemplateOptions, sources: Sources, report: Report): TemplateVersion[] {
+  const numbers = new Set([
+    ...(inlineBodies(template, sources.defaultLocale).length > 0 ? [1] : []),
+    ...Object.keys(template.versions).map(Number),
+    ...sources.files.map((file) => file.version),
+  ]);
+  return [...numbers]
+    .sort((a, b) => a - b)
+    .map((version) => compileVersion(version, template, sources, within(`v${version}`, report)));
+}
