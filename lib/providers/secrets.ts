@@ -4,16 +4,19 @@ import { REPEATABLE } from './aws-clients.js';
 const CACHE_MILLISECONDS = 5 * 60_000;
 
 const client = new SecretsManagerClient(REPEATABLE);
-const cache = new Map<string, { value: Promise<string>; expiresAt: number }>();
+const cache = new Map<string, { value: string; expiresAt: number }>();
 
-/** A rotated secret is picked up within five minutes. Callers that ask at once share one request. */
-export function readSecret(secretId: string): Promise<string> {
+/**
+ * A rotated secret is picked up within five minutes. Only values are kept, never a request in flight: if its
+ * invocation died, later ones would wait on it for ever.
+ */
+export async function readSecret(secretId: string): Promise<string> {
   const cached = cache.get(secretId);
   if (cached && Date.now() < cached.expiresAt) return cached.value;
 
-  const value = fetchSecret(secretId);
+  const { SecretString: value } = await client.send(new GetSecretValueCommand({ SecretId: secretId }));
+  if (!value) throw new MalformedSecret(`The secret ${secretId} holds no text.`);
   cache.set(secretId, { value, expiresAt: Date.now() + CACHE_MILLISECONDS });
-  value.catch(() => cache.delete(secretId));
   return value;
 }
 
@@ -34,10 +37,4 @@ export async function readSecretFields<Key extends string>(
 
 class MalformedSecret extends Error {
   override name = 'MalformedSecret';
-}
-
-async function fetchSecret(secretId: string): Promise<string> {
-  const { SecretString } = await client.send(new GetSecretValueCommand({ SecretId: secretId }));
-  if (!SecretString) throw new MalformedSecret(`The secret ${secretId} holds no text.`);
-  return SecretString;
 }

@@ -11,6 +11,9 @@ import { readSecret } from './secrets.js';
 const WEBHOOK_TIMEOUT_MILLISECONDS = 5000;
 const BACKOFF = { firstSeconds: 10, factor: 3, maxSeconds: 6 * 3600, jitter: 0.2 };
 
+/** Its message is safe to log. */
+export class TargetFailure extends Error {}
+
 const eventBridge = new EventBridgeClient(REPEATABLE);
 const sqs = new SQSClient(REPEATABLE);
 
@@ -56,7 +59,7 @@ async function putOnBus(event: StatusEvent, busName: string): Promise<void> {
   };
   // PutEvents answers 200 even when it refuses an entry.
   const { FailedEntryCount, Entries } = await eventBridge.send(new PutEventsCommand({ Entries: [entry] }));
-  if (FailedEntryCount) throw new Error(`EventBridge refused the event: ${Entries?.[0]?.ErrorCode}.`);
+  if (FailedEntryCount) throw new TargetFailure(`EventBridge refused the event: ${Entries?.[0]?.ErrorCode}.`);
 }
 
 async function postToWebhook(event: StatusEvent, { url, secretId }: { url: string; secretId: string }): Promise<void> {
@@ -77,16 +80,16 @@ async function postToWebhook(event: StatusEvent, { url, secretId }: { url: strin
     redirect: 'manual',
     signal: AbortSignal.timeout(WEBHOOK_TIMEOUT_MILLISECONDS),
   }).catch((error) => {
-    throw new Error(`The webhook at ${host} did not answer: ${errorLabel(error)}.`);
+    throw new TargetFailure(`The webhook at ${host} did not answer: ${errorLabel(error)}.`);
   });
   await response.body?.cancel();
-  if (!response.ok) throw new Error(`The webhook at ${host} answered ${response.status}.`);
+  if (!response.ok) throw new TargetFailure(`The webhook at ${host} answered ${response.status}.`);
 }
 
 function signerFor(secret: string, host: string): Webhook {
   try {
     return new Webhook(secret);
   } catch {
-    throw new Error(`The secret of the webhook at ${host} must be whsec_ followed by base64.`);
+    throw new TargetFailure(`The secret of the webhook at ${host} must be whsec_ followed by base64.`);
   }
 }

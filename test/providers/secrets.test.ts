@@ -9,14 +9,23 @@ afterEach(() => {
   vi.useRealTimers();
 });
 
-it('shares one request, and asks again after five minutes', async () => {
+it('asks again after five minutes', async () => {
   manager.on(GetSecretValueCommand).resolvesOnce({ SecretString: 'old' }).resolves({ SecretString: 'new' });
   vi.setSystemTime(0);
-  expect(await Promise.all([readSecret('a'), readSecret('a')])).toEqual(['old', 'old']);
+  expect(await readSecret('a')).toBe('old');
   vi.setSystemTime(299_999);
   expect(await readSecret('a')).toBe('old');
   vi.setSystemTime(300_000);
   expect(await readSecret('a')).toBe('new');
+});
+
+it('does not wait on an earlier request that never ended', async () => {
+  manager
+    .on(GetSecretValueCommand)
+    .callsFakeOnce(() => new Promise(() => {}))
+    .resolves({ SecretString: 'value' });
+  void readSecret('stuck');
+  expect(await readSecret('stuck')).toBe('value');
 });
 
 it('does not remember a failure', async () => {

@@ -2,8 +2,9 @@ import { createHmac } from 'node:crypto';
 import { EventBridgeClient, PutEventsCommand } from '@aws-sdk/client-eventbridge';
 import { ChangeMessageVisibilityCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { mockClient } from 'aws-sdk-client-mock';
-import { beforeEach, expect, it } from 'vitest';
+import { beforeEach, expect, it, vi } from 'vitest';
 import { deliverStatusEvent } from '../../lib/providers/status-events.js';
+import { logger } from '../../lib/telemetry.js';
 import { loopback, mockSecrets, type Respond, reply } from './support.js';
 
 const KEY = 'a key of twenty-four bytes or more';
@@ -79,4 +80,21 @@ it('sends nothing with a malformed secret, or to a URL that the stack does not n
   await expect(deliver(server.url, { secretId: 'broken' })).rejects.toThrow('whsec_');
   expect(await deliver(`${server.url}/old`, { url: server.url })).toBe('dropped');
   expect(server.requests).toEqual([]);
+});
+
+it('hands back only the failed records of a batch, and logs why', async () => {
+  const { url } = await loopback(reply(503, {}));
+  const events = { busName: 'acme', webhooks: [{ url, secretId: 'hook' }] };
+  vi.stubEnv('BELFRY_SETTINGS', JSON.stringify({ eventsQueue: 'queue', events }));
+  const warn = vi.spyOn(logger, 'warn').mockImplementation(() => {});
+  bus.on(PutEventsCommand).resolves({ FailedEntryCount: 0 });
+  const { handler } = await import('../../lambdas/events.js');
+
+  const Records: any[] = ['bus', url].map((target) => ({
+    messageId: target,
+    body: JSON.stringify({ event, target }),
+    attributes: { ApproximateReceiveCount: '1' },
+  }));
+  expect(await handler({ Records }, {} as any)).toEqual({ batchItemFailures: [{ itemIdentifier: url }] });
+  expect(warn.mock.calls).toMatchObject([[expect.any(String), { reason: expect.stringContaining('answered 503') }]]);
 });
