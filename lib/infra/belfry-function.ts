@@ -66,6 +66,15 @@ export class BelfryFunction extends Construct {
     this.lambda.addEnvironment(SETTINGS_VARIABLE, Stack.of(this).toJsonString(this.settings));
   }
 
+  /** The function's own resource, without the mappings and permissions that CDK files under it. */
+  get resource(): Construct {
+    return this.lambda.node.defaultChild as Construct;
+  }
+
+  deployAfter(other: Construct): void {
+    this.resource.node.addDependency(other);
+  }
+
   allow(actions: string[], resources: string[]): void {
     this.lambda.addToRolePolicy(new PolicyStatement({ actions, resources }));
   }

@@ -77,8 +77,11 @@ export function connect(parts: Parts): void {
   for (const handler of [http.ingest, http.api, feedback.handler, email?.worker.sender, sms?.worker.sender]) {
     handler?.configure({ publicUrl: http.url });
   }
+  // A function stays on its old spec until the versions that the new one names are in the table.
   const senders = workers.map(({ sender }) => sender);
   for (const handler of [http.ingest, http.api, timers.handler, ladders.climb, ...dispatchers.handlers, ...senders]) {
-    publisher.precede(handler);
+    handler.deployAfter(publisher.published);
   }
+  // Otherwise a deploy could accept work for a ladder or a channel that the dispatchers do not know yet.
+  for (const dispatcher of dispatchers.handlers) http.ingest.deployAfter(dispatcher.resource);
 }

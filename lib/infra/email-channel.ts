@@ -46,7 +46,7 @@ export class EmailChannel extends Construct {
 
     const { sender } = this.worker;
     // The sets are named and not referred to, so CloudFormation would not know to make them first.
-    sender.lambda.node.addDependency(ses);
+    sender.deployAfter(ses);
     sender.configure({ email: this.settings });
     // SES authorizes a message with attachments as a raw one.
     sender.allow(
@@ -85,7 +85,7 @@ export class EmailChannel extends Construct {
         `${this.node.path}: email.standby is in ${stack.region} too. Put it in a stack in another region.`,
       );
     }
-    stack.addDependency(Stack.of(standby));
+    stack.addStackDependency(Stack.of(standby));
     const arn = stack.formatArn({ service: 'sns', region: standby.region, resource: standby.ses.topicName });
     return Topic.fromTopicArn(this, 'StandbyFeedback', arn);
   }

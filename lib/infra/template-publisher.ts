@@ -6,7 +6,7 @@ import type { Core } from './core.js';
 
 /** Writes the spec's template versions to the table in any deploy that changes them. */
 export class TemplatePublisher extends Construct {
-  private readonly published: CustomResource;
+  readonly published: CustomResource;
 
   constructor(scope: Construct, id: string, core: Core) {
     super(scope, id);
@@ -18,10 +18,5 @@ export class TemplatePublisher extends Construct {
       serviceTimeout: Duration.minutes(5),
       properties: { TemplatesHash: hashOf([JSON.stringify(core.spec.templates)]), TableName: core.table.tableName },
     });
-  }
-
-  /** Keeps a function on its old code until the versions that its new spec names are in the table. */
-  precede(handler: BelfryFunction): void {
-    handler.lambda.node.defaultChild?.node.addDependency(this.published);
   }
 }

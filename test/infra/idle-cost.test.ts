@@ -1,0 +1,40 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { synth } from './synth.js';
+
+const MINUTES_A_MONTH = 730 * 60;
+/** Five pollers on each queue, each holding a 20-second long poll. */
+const POLLS_A_MINUTE = 5 * 3;
+/** One request, 300 ms at 256 MB, 32 empty index reads of half a unit, and 1 KB of log. */
+const SWEEP_DOLLARS = 0.2e-6 + 0.3 * 0.25 * 0.0000133 + 16 * 0.125e-6 + 0.5e-6;
+
+/** The example's three channels, at us-east-1 list prices with no free tier. */
+function idleCosts(): [item: string, count: number, dollars: number][] {
+  const { ofType } = synth();
+  const alarmed = ofType('Alarm').flatMap((alarm) => alarm.Metrics?.filter((each: any) => each.MetricStat) ?? alarm);
+  const polled = ofType('EventSourceMapping').filter((mapping) => !mapping.StartingPosition);
+  const units: [string, number, number][] = [
+    ['Metrics watched by alarms', alarmed.length, 0.1],
+    ['Dashboard', ofType('Dashboard').length, 3],
+    ['Queues polled by Lambda', polled.length, POLLS_A_MINUTE * MINUTES_A_MONTH * 0.4e-6],
+    ["Secrets, with Firebase's", ofType('Secret').length + 1, 0.4],
+    ['Custom metrics emitted while idle', 1, 0.3],
+    ['The sweep, every minute', ofType('Rule').length, MINUTES_A_MONTH * SWEEP_DOLLARS],
+    ['KMS keys', ofType('Key').length, 1],
+  ];
+  return units.map(([item, count, price]) => [item, count, count * price]);
+}
+
+const costs = idleCosts();
+const total = costs.reduce((sum, [, , dollars]) => sum + dollars, 0);
+
+test('an idle stack costs at most $10 a month', () => {
+  expect(total).toBeLessThanOrEqual(10);
+});
+
+test('the manual gives the same figures', () => {
+  const rows = costs.map(([item, count, dollars]) => `| ${item} | ${count} | $${dollars.toFixed(2)} |`);
+  const manual = readFileSync(new URL('../../docs/deploying.md', import.meta.url), 'utf8');
+  const [table] = /^\| Metrics watched.*?Total.*?$/ms.exec(manual) ?? [];
+  expect(table).toBe([...rows, `| **Total** | | **$${total.toFixed(2)}** |`].join('\n'));
+});

@@ -1,0 +1,62 @@
+import { App, CfnParameter, RemovalPolicy, Stack } from 'aws-cdk-lib';
+import { Secret } from 'aws-cdk-lib/aws-secretsmanager';
+import { expect, test } from 'vitest';
+import spec from '../../belfry.spec.js';
+import { Belfry, BelfryStandby } from '../../lib/index.js';
+import { FROM, newStack, synth } from './synth.js';
+
+const secret = Secret.fromSecretNameV2(newStack(), 'Secret', 'name');
+const webhook = { url: 'https://acme.example/hook', secret };
+const build = (props: object) => () => new Belfry(newStack(), 'Notifications', { spec, ...props });
+
+test.each(
+  [
+    [{ spec: undefined }, /spec: pass what defineSpec returns/],
+    [{ spec: { templates: {} } }, /spec: pass what defineSpec returns/],
+    [{ emial: { from: FROM } }, /Unrecognized key: "emial"/],
+    [{ email: {} }, /email\.from: write an address/],
+    [{ email: { from: 'Acme' } }, /email\.from: .*one @/],
+    [{ email: { from: 'a@acme.example\nBcc: b@acme.example' } }, /email\.from: .*line break/],
+    [{ email: { from: FROM, replyTo: 'a@acme.example, b@acme.example' } }, /email\.replyTo: .*just one/],
+    [{ email: { from: FROM, senders: { news: { from: FROM } } } }, /email\.senders\.news: .*marketing/],
+    [{ email: { from: FROM, attachments: 'acme-files' } }, /email\.attachments: .*Bucket\.fromBucketName/],
+    [{ email: { from: FROM, standby: 'us-west-2' } }, /email\.standby: pass a BelfryStandby/],
+    [{ sms: { originationIdentity: '+1 (800) 555-0100' } }, /sms\.originationIdentity: .*digits only/],
+    [{ sms: { originationIdentity: '8005550100' } }, /sms\.originationIdentity: .*\+18005550100/],
+    [{ sms: { provider: 'Twilio' } }, /sms\.provider: use 'aws' or 'twilio'/],
+    [{ sms: { provider: 'twilio', from: '+18005550100' } }, /sms\.secret: pass a secret/],
+    [{ push: { secret: 'belfry/firebase' } }, /push\.secret: .*Secret\.fromSecretNameV2/],
+    [{ onCall: 'arn:aws:sns:us-east-1:111122223333:on-call' }, /onCall: .*Topic\.fromTopicArn/],
+    [{ events: {} }, /events: name a bus or a webhook/],
+    [{ events: { webhooks: [{ ...webhook, url: 'http://acme.example' }] } }, /webhooks\.0\.url: .*https/],
+    [{ events: { webhooks: [{ ...webhook, types: ['opened'] }] } }, /types\.0: .*"delivered"/],
+    [{ events: { webhooks: [webhook, webhook] } }, /events\.webhooks: name each URL once/],
+    [{ webhookTopicArns: ['feedback'] }, /webhookTopicArns\.0: write a topic ARN/],
+    [{ allowList: [] }, /allowList: .*leave it out/],
+    [{ allowList: Array.from({ length: 300 }, (_, i) => `tester${i}@acme.example`) }, /4 KB\. Shorten allowList/],
+    [{ domain: { name: 'https://notify.acme.example' } }, /domain\.name: .*host name.*\n.*domain\.certificate: pass/],
+    [{ bulkConcurrency: 1 }, /bulkConcurrency: .*2 to 1000/],
+    [{ streamParallelization: 2.5 }, /streamParallelization: .*whole number/],
+    [{ logRetention: 45 }, /logRetention: use a RetentionDays/],
+    [{ removalPolicy: RemovalPolicy.SNAPSHOT }, /removalPolicy: use RETAIN or DESTROY/],
+  ].map(([props, message]) => [message, props] as [RegExp, object]),
+)('bad props throw %s', (message, props) => {
+  expect(build(props)).toThrow(message);
+});
+
+test('a standby needs a known region that is not the home one', () => {
+  expect(() => new BelfryStandby(newStack(), 'Standby')).toThrow(/give its stack env/);
+  const home = new Stack(App.of(newStack()), 'Home', { env: { region: 'us-east-1' } });
+  const email = { from: FROM, standby: new BelfryStandby(home, 'Standby') };
+  expect(() => new Belfry(home, 'Notifications', { spec, email })).toThrow(/another region/);
+});
+
+test('a sender with quotes, commas and accents reaches the handler as typed', () => {
+  const from = '"Müller, Jörg" <hallo@bücher.example>';
+  expect(synth(() => ({ email: { from } })).settings('EmailSender').email.from).toBe(from);
+});
+
+test('a value that only the deploy knows is let through', () => {
+  const stack = synth((scope) => ({ sms: { originationIdentity: new CfnParameter(scope, 'Number').valueAsString } }));
+  expect(stack.settings('SmsSender').sms.originationIdentity).toBe('<Number>');
+});
