@@ -24,3 +24,8 @@ export const conflict = (code: string, message: string, field?: string): Refusal
   new Refusal(409, code, message, field);
 
 export const tooLarge = (message: string): Refusal => new Refusal(413, 'too_large', message);
+
+export const unavailable = (message: string): Refusal => new Refusal(503, 'unavailable', message);
+
+/** Nothing went wrong, but the queue should bring this message back later. */
+export class HandBack extends Error {}

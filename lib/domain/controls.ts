@@ -1,0 +1,51 @@
+// The little that an operator, or Belfry itself, may change at run time.
+import type { Channel, Template, TemplatePolicy } from '../spec/compiled.js';
+import { bucketOf, type RecipientKey } from './ids.js';
+import type { Instant } from './time.js';
+
+/** `outage` is the email channel's own pause, which a probe may pass and lift. */
+export type PauseTarget = `channel:${Channel}` | `template:${string}` | 'marketing' | 'outage';
+
+export interface Pause {
+  at: Instant;
+  /** An API key's name, or `belfry`. */
+  by: string;
+  reason?: string;
+}
+
+export interface Rollout {
+  version: number;
+  percent: number;
+  at: Instant;
+  rolled_back?: { at: Instant; from_percent: number; reason: string };
+}
+
+export interface Controls {
+  pauses?: Partial<Record<PauseTarget, Pause>>;
+  rollouts?: Record<string, Rollout>;
+  /** Each until the last of its notifications has expired. */
+  cancelled_broadcasts?: Record<string, Instant>;
+  /** Changes whenever an API key is revoked, so that no process trusts what it remembers. */
+  keys_revision?: number;
+}
+
+export function pausesOn(controls: Controls, channel: Channel, policy: TemplatePolicy): PauseTarget[] {
+  const targets: PauseTarget[] = [`channel:${channel}`, `template:${policy.name}`];
+  if (policy.category.kind === 'marketing') targets.push('marketing');
+  if (channel === 'email') targets.push('outage');
+  return targets.filter((target) => controls.pauses?.[target]);
+}
+
+/** A rollout that still means something after the spec has changed. */
+export function canaryOf(controls: Controls, template: Template): Rollout | undefined {
+  const rollout = controls.rollouts?.[template.name];
+  if (!rollout?.percent || rollout.version === template.live) return undefined;
+  return template.versions.some(({ version }) => version === rollout.version) ? rollout : undefined;
+}
+
+/** Each user has a fixed place in line, so raising the share moves nobody back. */
+export function versionFor(controls: Controls, template: Template, recipient: RecipientKey): number {
+  const canary = canaryOf(controls, template);
+  const isInCanary = canary && bucketOf(`${template.name}:${recipient}`, 10_000) < canary.percent * 100;
+  return isInCanary ? canary.version : template.live;
+}

@@ -1,0 +1,187 @@
+// The one function that says whether a channel may go. Its rules stand in the order of the manual's table.
+import type { Channel, CompiledSpec, TemplatePolicy } from '../spec/compiled.js';
+import type { Settings } from '../spec/wiring.js';
+import type { AddressChannel, AddressRecord, Turn } from './address.js';
+import { isAllowed } from './allow-list.js';
+import { consentGap } from './consent.js';
+import { stoppedByAcknowledgement } from './ladder.js';
+import { burstFullUntil, dayFullUntil, hourFullUntil, type Usage } from './limits.js';
+import {
+  type Notification,
+  type Override,
+  type Suppression,
+  type SuppressionReason,
+  userIdOf,
+} from './notification.js';
+import { isMandatory, optOutsOn } from './preferences.js';
+import { quietUntil } from './quiet-hours.js';
+import { DAY, type Instant, MINUTE, nextUtcMidnight, plus } from './time.js';
+import { addressOn, type Recipient } from './user.js';
+
+export interface Facts {
+  now: Instant;
+  spec: CompiledSpec;
+  deployment: Pick<Settings, 'channels' | 'allowList'>;
+  policy: TemplatePolicy;
+  notification: Notification;
+  recipient: Recipient;
+  addresses: Partial<Record<AddressChannel, AddressRecord>>;
+  usage: Usage;
+  /** Daily quotas that have nothing left. */
+  spent: { tenant?: boolean; sms_budget?: boolean };
+  broadcastCancelled: boolean;
+  /** The user has read the inbox item, which a digest then leaves out. */
+  seen?: boolean;
+}
+
+export type Verdict =
+  { kind: 'send'; override?: Override } | { kind: 'hold'; until: Instant } | { kind: 'suppress'; why: Suppression };
+
+type Rule = (channel: Channel, facts: Facts) => Verdict | undefined;
+
+const no = (reason: SuppressionReason, detail?: string, retryAt?: Instant): Verdict => ({
+  kind: 'suppress',
+  why: { suppression_reason: reason, suppression_detail: detail, retry_at: retryAt },
+});
+
+export const isDigestItem = (channel: Channel, policy: TemplatePolicy): boolean =>
+  channel === 'email' && policy.digested;
+
+export const interrupts = (channel: Channel, policy: TemplatePolicy): boolean =>
+  channel !== 'in_app' && !isDigestItem(channel, policy);
+
+export const takesSmsWindow = (channel: Channel, policy: TemplatePolicy): boolean =>
+  channel === 'sms' && policy.category.kind === 'security';
+
+const recordOn = (channel: Channel, { addresses }: Facts): AddressRecord | undefined =>
+  channel === 'email' || channel === 'sms' ? addresses[channel] : undefined;
+
+/** When another message's turn ends, if it has not yet. */
+function takenUntil(turn: Turn | undefined, seconds: number, { notification, now }: Facts): Instant | undefined {
+  const until = turn && turn.id !== notification.id ? plus(turn.at, seconds) : undefined;
+  return until && until > now ? until : undefined;
+}
+
+const optOuts = (channel: Channel, facts: Facts): string[] => [
+  ...optOutsOn(channel, facts.recipient.preferences),
+  ...(recordOn(channel, facts)?.opt_outs ?? []),
+];
+
+const legalHold: Rule = (_, { recipient }) => (recipient.legal_hold ? no('legal_hold') : undefined);
+
+const calledOff: Rule = (channel, { notification, recipient, policy, spec, now, ...facts }) => {
+  if (notification.cancelled_at || facts.broadcastCancelled || recipient.erasing) return no('cancelled');
+  const inDigest = isDigestItem(channel, policy);
+  if (inDigest && (facts.seen || notification.acknowledged_at)) return no('acknowledged');
+  if (stoppedByAcknowledgement(notification, channel)) return no('acknowledged');
+  const cutoff = plus(notification.send_at ?? notification.created_at, spec.digest?.dropAfterSeconds ?? 0);
+  return now >= notification.expires_at || (inDigest && now > cutoff) ? no('expired') : undefined;
+};
+
+const ownAction: Rule = (_, { notification }) =>
+  notification.actor === notification.to ? no('self_notification') : undefined;
+
+const noAddress: Rule = (channel, { recipient, policy, deployment }) => {
+  if (channel === 'in_app') return undefined;
+  if (!deployment.channels.includes(channel)) return no('no_address', 'channel_not_configured');
+  if (channel === 'push') return recipient.devices?.length ? undefined : no('no_address', 'no_device');
+  if (channel === 'sms') return recipient.phone ? undefined : no('no_address', 'no_phone');
+  if (!recipient.email) return no('no_address', 'no_email');
+  return recipient.email_verified || policy.verification ? undefined : no('no_address', 'unverified');
+};
+
+const bounced: Rule = (channel, facts) => {
+  const record = recordOn(channel, facts);
+  if (!record?.bounce) return undefined;
+  const mayVerify = channel === 'email' && facts.policy.verification && !takenUntil(record.verification, DAY, facts);
+  return mayVerify ? undefined : no('provider_bounce', record.bounce.detail);
+};
+
+const optedOut: Rule = (channel, facts) => {
+  const { policy, recipient, spec } = facts;
+  if (recordOn(channel, facts)?.stop) return no('user_opt_out', 'stop_keyword');
+  if (isMandatory(policy.category)) return undefined;
+  if (optOuts(channel, facts).includes(policy.category.name)) return no('user_opt_out', 'unsubscribed');
+  const needsDigest = isDigestItem(channel, policy) || policy.name === spec.digest?.template;
+  return needsDigest && !recipient.preferences?.digest ? no('user_opt_out', 'digest_off') : undefined;
+};
+
+const noConsent: Rule = (channel, { recipient, policy, now }) => {
+  const need = { channel, marketing: policy.category.kind === 'marketing', phone: recipient.phone };
+  const gap = consentGap(recipient.consents, need, now);
+  return gap && no('no_consent', gap);
+};
+
+const notAllowed: Rule = (channel, { recipient, notification, spec, deployment }) => {
+  if (channel === 'in_app') return undefined;
+  const address = channel === 'push' ? recipient.email : addressOn(channel, recipient);
+  if (!isAllowed(deployment.allowList, [address, userIdOf(notification)])) return no('not_allowed', 'staging');
+  const countries = channel === 'sms' ? spec.sms.allowedCountries : undefined;
+  return countries && !countries.includes(recipient.phone_country ?? '') ? no('not_allowed', 'country') : undefined;
+};
+
+const quietHours: Rule = (channel, { policy, recipient, spec, notification, now }) => {
+  const action = channel === 'in_app' || policy.critical ? undefined : policy.category.quietHours[channel];
+  // An item joins the wait for a digest at any hour. It is the digest that must not disturb.
+  if (!action || (isDigestItem(channel, policy) && notification.jobs.email?.stage !== 'digest')) return undefined;
+  const hours = recipient.preferences?.quiet_hours ?? spec.quietHours;
+  const until = quietUntil(hours, recipient.time_zone ?? spec.quietHours.timeZone, now);
+  if (!until) return undefined;
+  return action === 'hold' ? { kind: 'hold', until } : no('quiet_hours');
+};
+
+const limited = (detail: string, until: Instant | false | undefined): Verdict | undefined =>
+  until ? no('rate_limit', detail, until) : undefined;
+
+const burst: Rule = (_, { notification, spec, usage, now }) => {
+  if (notification.charged?.burst) return undefined;
+  return limited('burst', notification.burst_retry_at ?? burstFullUntil(spec, usage, notification.likeness, now));
+};
+
+const allowance: Rule = (channel, { notification, policy, spec, usage, spent, now }) => {
+  if (notification.charged?.allowance || !interrupts(channel, policy)) return undefined;
+  return (
+    limited('user_hourly', hourFullUntil(policy.category, usage, now)) ??
+    limited('user_daily', dayFullUntil(spec, usage, now)) ??
+    limited('tenant_daily', spent.tenant && nextUtcMidnight(now))
+  );
+};
+
+const smsLimits: Rule = (channel, facts) => {
+  if (channel !== 'sms') return undefined;
+  const { notification, policy, addresses, spent, now } = facts;
+  return (
+    limited('sms_window', takesSmsWindow(channel, policy) && takenUntil(addresses.sms?.security_sms, MINUTE, facts)) ??
+    limited('sms_budget', !notification.charged?.sms_budget && spent.sms_budget && nextUtcMidnight(now))
+  );
+};
+
+const RULES = [
+  legalHold,
+  calledOff,
+  ownAction,
+  noAddress,
+  bounced,
+  optedOut,
+  noConsent,
+  notAllowed,
+  quietHours,
+  burst,
+  allowance,
+  smsLimits,
+];
+
+function overrideOf(channel: Channel, facts: Facts): Override | undefined {
+  if (recordOn(channel, facts)?.bounce) return 'verification';
+  return isMandatory(facts.policy.category) && optOuts(channel, facts).length > 0
+    ? 'transactional override'
+    : undefined;
+}
+
+export function decide(channel: Channel, facts: Facts): Verdict {
+  for (const rule of RULES) {
+    const verdict = rule(channel, facts);
+    if (verdict) return verdict;
+  }
+  return { kind: 'send', override: overrideOf(channel, facts) };
+}

@@ -1,0 +1,87 @@
+// What one write to a notification sets off. The store asks whether there is anything; the dispatcher does it.
+import { CHANNELS, type Channel, PROVIDER_CHANNELS, type ProviderChannel } from '../spec/compiled.js';
+import { digestOf } from './ids.js';
+import { type ChannelState, hasReached, type Notification, userIdOf } from './notification.js';
+import type { Counter } from './statistics.js';
+import type { StatusEvent, StatusEventType } from './status-event.js';
+import type { Instant } from './time.js';
+
+export interface Effects {
+  tickets: { channel: Channel; ticket: number; until?: Instant }[];
+  ladder?: { name: string; next_at: Instant };
+  deadLetter: boolean;
+  counters: Counter[];
+  events: { type: StatusEventType; channel: Channel }[];
+}
+
+function newTickets(before: Notification | undefined, after: Notification): Effects['tickets'] {
+  return CHANNELS.flatMap((channel) => {
+    const [was, job] = [before?.jobs[channel], after.jobs[channel]];
+    if (job?.stage !== 'queue' || job.ticket === undefined) return [];
+    const isNew = job.ticket !== was?.ticket || job.reminders !== was.reminders;
+    return isNew ? [{ channel, ticket: job.ticket, until: job.until }] : [];
+  });
+}
+
+/** A receipt that overtakes the sender's write passes `sent` on its way. */
+function newStatuses(was: ChannelState | undefined, state: ChannelState | undefined): ChannelState['status'][] {
+  if (!state || state.status === was?.status || state.status === 'waiting' || state.status === 'queued') return [];
+  const passesSent = state.status !== 'sent' && hasReached(state, 'sent') && !hasReached(was, 'sent');
+  return passesSent ? ['sent', state.status] : [state.status];
+}
+
+const isConfirmed = (notification: Notification | undefined): boolean =>
+  Boolean(notification?.acknowledged_at ?? notification?.read_at);
+
+function newCounters(before: Notification | undefined, after: Notification): Counter[] {
+  const outcomesOn = (channel: ProviderChannel): Counter[] =>
+    newStatuses(before?.channels[channel], after.channels[channel])
+      .filter((status) => status !== 'suppressed' && status !== 'digested')
+      .map((status) => `${channel}_${status}` as Counter);
+  const engagement = (['opened', 'clicked', 'complained'] as const).filter(
+    (name) => after.channels.email?.[`${name}_at`] && !before?.channels.email?.[`${name}_at`],
+  );
+  const confirmed: Counter[] = isConfirmed(after) && !isConfirmed(before) ? ['confirmed'] : [];
+  return [...PROVIDER_CHANNELS.flatMap(outcomesOn), ...engagement, ...confirmed];
+}
+
+function newEvents(before: Notification | undefined, after: Notification): Effects['events'] {
+  if (!after.reported) return [];
+  const changes = CHANNELS.flatMap((channel) =>
+    newStatuses(before?.channels[channel], after.channels[channel])
+      .filter((status) => status !== 'digested' && !(channel === 'in_app' && status === 'sent'))
+      .map((status) => ({ channel, type: (status === 'unknown' ? 'failed' : status) as StatusEventType })),
+  );
+  return after.read_at && !before?.read_at ? [...changes, { channel: 'in_app', type: 'read' }] : changes;
+}
+
+export function effectsOf(before: Notification | undefined, after: Notification): Effects {
+  const { ladder } = after;
+  const lastJob = before?.jobs.email;
+  return {
+    tickets: newTickets(before, after),
+    ladder: ladder?.machine_at && !before?.ladder?.machine_at ? ladder : undefined,
+    deadLetter: Boolean(lastJob && !after.jobs.email && after.channels.email?.dead_letter),
+    counters: newCounters(before, after),
+    events: newEvents(before, after),
+  };
+}
+
+export const hasEffects = ({ tickets, ladder, deadLetter, counters, events }: Effects): boolean =>
+  Boolean(tickets.length || ladder || deadLetter || counters.length || events.length);
+
+export function statusEventOf(
+  notification: Notification,
+  { type, channel }: Effects['events'][number],
+  timestamp: Instant,
+): StatusEvent {
+  const { status, suppression_reason, suppression_detail } = notification.channels[channel] ?? {};
+  const { id, template, template_version, category, tenant } = notification;
+  const about = { notification_id: id, user_id: userIdOf(notification), template, template_version, category, tenant };
+  return {
+    id: `evt_${digestOf(id, channel, type)}`,
+    type,
+    timestamp,
+    data: { ...about, channel, status, suppression_reason, suppression_detail },
+  };
+}

@@ -1,0 +1,35 @@
+import { createHash } from 'node:crypto';
+import { encodeTime, monotonicFactory } from 'ulid';
+import type { Instant } from './time.js';
+
+/** Stands for a user id or a bare address in keys, notification ids and links. */
+export type RecipientKey = string;
+
+export const KEY_LENGTH = 24;
+
+export const digestOf = (...parts: unknown[]): string =>
+  createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, KEY_LENGTH);
+
+export const recipientKeyOf = (userId: string): RecipientKey => digestOf('user', userId);
+
+/** Spreads keys evenly and always the same way. */
+export const bucketOf = (key: string, buckets: number): number =>
+  Number.parseInt(digestOf(key).slice(0, 8), 16) % buckets;
+
+const nextUlid = monotonicFactory();
+
+/** Sorts after every id that this process made before, even within a millisecond. */
+export const newId = (now: Instant): string => nextUlid(Date.parse(now));
+
+/** Sorts before every id of that time or later. */
+export const idFloor = (at: Instant): string => encodeTime(Date.parse(at));
+
+/** Sorts by when it is to go, and names its recipient, so that one read finds both. */
+export function newNotificationId(recipient: RecipientKey, now: Instant, startsAt: Instant = now): string {
+  const time = idFloor(startsAt);
+  return `${time}${newId(now).slice(time.length)}_${recipient}`;
+}
+
+export const isNotificationId = (text: string): boolean => /^[0-9A-Z]{26}_[0-9a-f]{24}$/.test(text);
+
+export const recipientOf = (notificationId: string): RecipientKey => notificationId.slice(-KEY_LENGTH);

@@ -1,0 +1,95 @@
+// How a channel's job moves between stages, and when a timer must next look at it.
+import type { Channel } from '../spec/compiled.js';
+import { addAttempt, endChannel, type Job, jobsOf, type Notification, raiseStatus } from './notification.js';
+import { earliest, type Instant, later, MINUTE, plus, secondsBetween } from './time.js';
+
+/** Twice a sender's timeout. */
+const LEASE_SECONDS = 60;
+const LONGEST_QUEUE_DELAY = 15 * MINUTE;
+/** A queue brings a message back after 3 minutes, so these pass only when that failed too. */
+const PATIENCE = { urgent: 5 * MINUTE, bulk: 30 * MINUTE, claim: 4 * MINUTE };
+
+export const MAX_CALLS: Record<Channel, number> = { email: 4, push: 2, sms: 1, in_app: 1 };
+
+const patienceOf = (notification: Notification): number => (notification.urgent ? PATIENCE.urgent : PATIENCE.bulk);
+
+/** What a job keeps from stage to stage. */
+const progressOf = (job: Job | undefined): Pick<Job, 'calls' | 'tokens'> => ({
+  calls: job?.calls,
+  tokens: job?.tokens,
+});
+
+export function wait(notification: Notification, channel: Channel, stage: Job['stage'], until?: Instant): void {
+  notification.jobs[channel] = { ...progressOf(notification.jobs[channel]), stage, until };
+}
+
+/** Issues a new ticket, which voids any message already in a queue. The table's stream does the sending. */
+export function enqueue(
+  notification: Notification,
+  channel: Channel,
+  now: Instant,
+  options: Pick<Job, 'until' | 'paced' | 'probe'> = {},
+): void {
+  raiseStatus(notification, channel, 'queued');
+  const job = { ...progressOf(notification.jobs[channel]), ...options };
+  const start = later(now, options.until);
+  if (secondsBetween(now, start) > LONGEST_QUEUE_DELAY) {
+    notification.jobs[channel] = { ...job, stage: 'quota' };
+    return;
+  }
+  notification.tickets = (notification.tickets ?? 0) + 1;
+  const deadline = plus(start, patienceOf(notification));
+  notification.jobs[channel] = { ...job, stage: 'queue', ticket: notification.tickets, deadline };
+}
+
+/** Sends the same ticket again, so that a message which is only stuck behind a backlog keeps its place. */
+export function remind(notification: Notification, job: Job, now: Instant): void {
+  job.reminders = (job.reminders ?? 0) + 1;
+  job.deadline = plus(now, patienceOf(notification) * 2 ** job.reminders);
+}
+
+export function claim(job: Job, by: string, now: Instant): void {
+  job.stage = 'provider';
+  job.claim = { by, at: now };
+  job.deadline = later(plus(now, PATIENCE.claim), job.deadline);
+  if (!job.probe) job.calls = (job.calls ?? 0) + 1;
+}
+
+export const isClaimed = (job: Job, now: Instant): boolean =>
+  job.claim !== undefined && secondsBetween(job.claim.at, now) < LEASE_SECONDS;
+
+export const hasCallsLeft = (channel: Channel, job: Job): boolean => (job.calls ?? 0) < MAX_CALLS[channel];
+
+export function giveUp(notification: Notification, channel: Channel): void {
+  endChannel(notification, channel, 'failed');
+  const state = notification.channels[channel];
+  if (channel === 'email' && state?.status === 'failed') state.dead_letter = true;
+}
+
+/** The worker that held the claim never came back. An SMS stays in doubt; email and push are tried again. */
+export function abandonClaim(notification: Notification, channel: Channel, job: Job, now: Instant): void {
+  const at = job.claim?.at ?? now;
+  addAttempt(notification, { channel, status: 'unknown', at, provider_response: 'The sender stopped mid-call' });
+  if (channel === 'sms') endChannel(notification, channel, 'unknown');
+  else if (hasCallsLeft(channel, job)) enqueue(notification, channel, now);
+  else giveUp(notification, channel);
+}
+
+/** About 5, 20 and 80 seconds. `random` is in [0, 1). */
+export const backoffSeconds = (calls: number, random: number): number =>
+  Math.round(5 * 4 ** (Math.max(calls, 1) - 1) * (0.8 + 0.4 * random));
+
+function rungDue({ ladder }: Notification): Instant | undefined {
+  if (!ladder) return undefined;
+  return ladder.machine_at === ladder.next_at ? plus(ladder.next_at, PATIENCE.urgent) : ladder.next_at;
+}
+
+/** Every unfinished notification has a time here, so nothing stays unfinished whatever is lost on the way. */
+export function dueAt(notification: Notification): Instant | undefined {
+  const { expires_at } = notification;
+  const times = jobsOf(notification).map(([, job]) => {
+    if (job.stage === 'provider') return job.deadline;
+    return earliest([expires_at, job.stage === 'rung' ? rungDue(notification) : (job.deadline ?? job.until)]);
+  });
+  return earliest([...times, notification.secrets ? expires_at : undefined]);
+}

@@ -1,0 +1,196 @@
+import type { Channel, ProviderChannel } from '../spec/compiled.js';
+import type { Instant } from './time.js';
+
+export const STATUSES = [
+  'waiting',
+  'queued',
+  'sent',
+  'delivered',
+  'bounced',
+  'failed',
+  'unknown',
+  'digested',
+  'suppressed',
+] as const;
+export type Status = (typeof STATUSES)[number];
+
+export const SUPPRESSION_REASONS = [
+  'legal_hold',
+  'cancelled',
+  'acknowledged',
+  'expired',
+  'self_notification',
+  'no_address',
+  'provider_bounce',
+  'user_opt_out',
+  'no_consent',
+  'not_allowed',
+  'quiet_hours',
+  'rate_limit',
+] as const;
+export type SuppressionReason = (typeof SUPPRESSION_REASONS)[number];
+
+export type Override = 'transactional override' | 'verification';
+
+export interface Suppression {
+  suppression_reason: SuppressionReason;
+  suppression_detail?: string;
+  retry_at?: Instant;
+}
+
+export interface ChannelState extends Partial<Suppression> {
+  status: Status;
+  override?: Override;
+  /** The notification of the digest that carried this one. */
+  digest_id?: string;
+  /** The email ran out of retries, and a redrive may try it again. */
+  dead_letter?: boolean;
+  opened_at?: Instant;
+  clicked_at?: Instant;
+  complained_at?: Instant;
+}
+
+/** One provider call or suppression. */
+export interface Attempt extends Partial<Suppression> {
+  channel: Channel;
+  status: Status;
+  at: Instant;
+  provider_message_id?: string;
+  provider_response?: string;
+}
+
+/**
+ * What a channel waits for.
+ * - `send_at`, `quiet_hours`, `digest`, `quota`: the time `until`.
+ * - `rung`: the ladder. `pause`: an operator or a probe.
+ * - `queue`: a worker, no sooner than `until`. `provider`: the answer to the call that `claim` covers.
+ */
+export type Stage = 'send_at' | 'quiet_hours' | 'digest' | 'quota' | 'rung' | 'pause' | 'queue' | 'provider';
+
+/** The unfinished work of one channel. A channel without a job has ended. */
+export interface Job {
+  stage: Stage;
+  until?: Instant;
+  /** Only a queue message that carries this number may work on the job. */
+  ticket?: number;
+  /** When to assume that the queue message or its worker is lost. */
+  deadline?: Instant;
+  /** How often the deadline has passed. */
+  reminders?: number;
+  /** Provider calls that count against the channel's limit. */
+  calls?: number;
+  claim?: { by: string; at: Instant };
+  /** Holds a place in the bulk lane's pace. */
+  paced?: boolean;
+  /** Tests a channel that paused itself. */
+  probe?: boolean;
+  /** Digests of the push tokens that are left to try. */
+  tokens?: string[];
+}
+
+/** A copy of the spec's ladder, so that a deploy changes no climb under way. */
+export interface Climb {
+  name: string;
+  rungs: { channels: ProviderChannel[]; after_seconds: number; even_if_acknowledged?: boolean }[];
+  next: number;
+  next_at: Instant;
+  /** When the state machine will call. Absent until one is needed. */
+  machine_at?: Instant;
+}
+
+export type BareAddress = { email: string } | { phone: string; country?: string };
+
+export interface Notification {
+  id: string;
+  template: string;
+  template_version: number;
+  category: string;
+  to: string | BareAddress;
+  created_at: Instant;
+  expires_at: Instant;
+  /** The end of the retention period, in epoch seconds. */
+  kept_until: number;
+  channels: Partial<Record<Channel, ChannelState>>;
+  attempts: Attempt[];
+  actor?: string;
+  actor_name?: string;
+  tenant?: string;
+  event_id?: string;
+  send_at?: Instant;
+  resend_of?: string;
+  broadcast_id?: string;
+  acknowledged_at?: Instant;
+  read_at?: Instant;
+  cancelled_at?: Instant;
+  retracted_at?: Instant;
+  attachments?: { key: string; filename?: string }[];
+
+  /** The fields that are not secret, as JSON text. */
+  data: string;
+  /** The secret fields, encrypted. Gone once the notification expires. */
+  secrets?: string;
+  urgent?: boolean;
+  /** Its changes become status events. */
+  reported?: boolean;
+  /** Equal on notifications that the burst limit counts as alike. */
+  likeness: string;
+  /** The limits that have counted it. */
+  charged?: Partial<Record<'burst' | 'allowance' | 'sms_budget', boolean>>;
+  /** The burst limit refused one channel, so it refuses the rest. */
+  burst_retry_at?: Instant;
+  /** A resend has taken over the event's one inbox item. */
+  inbox_passed_on?: boolean;
+  jobs: Partial<Record<Channel, Job>>;
+  tickets?: number;
+  ladder?: Climb;
+}
+
+const RANK: Record<Status, number> = {
+  waiting: 0,
+  queued: 1,
+  digested: 2,
+  suppressed: 2,
+  unknown: 2,
+  failed: 2,
+  sent: 3,
+  delivered: 4,
+  bounced: 5,
+};
+
+export const hasReached = (state: ChannelState | undefined, status: Status): boolean =>
+  state !== undefined && RANK[state.status] >= RANK[status];
+
+/** Moves a channel's status forward, and never back. */
+export function raiseStatus(notification: Notification, channel: Channel, status: Status): void {
+  const state = notification.channels[channel];
+  if (!state || hasReached(state, status)) return;
+  const { suppression_reason, suppression_detail, retry_at, dead_letter, ...kept } = state;
+  notification.channels[channel] = { ...kept, status };
+}
+
+/** Probes through a long outage would otherwise grow the record without bound. */
+const MAX_ATTEMPTS = 200;
+
+export function addAttempt(notification: Notification, attempt: Attempt): void {
+  notification.attempts.push(attempt);
+  if (notification.attempts.length > MAX_ATTEMPTS) notification.attempts.splice(MAX_ATTEMPTS / 2, 1);
+}
+
+export function endChannel(notification: Notification, channel: Channel, status: Status): void {
+  raiseStatus(notification, channel, status);
+  delete notification.jobs[channel];
+}
+
+export function suppress(notification: Notification, channel: Channel, why: Suppression, at: Instant): void {
+  delete notification.jobs[channel];
+  // A push that reached one device stays sent when its retry to another is stopped.
+  if (hasReached(notification.channels[channel], 'sent')) return;
+  notification.channels[channel] = { status: 'suppressed', ...why };
+  addAttempt(notification, { channel, status: 'suppressed', at, ...why });
+}
+
+export const jobsOf = (notification: Notification): [Channel, Job][] =>
+  Object.entries(notification.jobs) as [Channel, Job][];
+
+export const userIdOf = (notification: Notification): string | undefined =>
+  typeof notification.to === 'string' ? notification.to : undefined;

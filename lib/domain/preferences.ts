@@ -1,0 +1,70 @@
+import { type Category, CHANNELS, type Channel, type CompiledSpec, type TemplatePolicy } from '../spec/compiled.js';
+import { nearest } from '../spec/nearest.js';
+import { invalid } from './errors.js';
+
+export type CategoryChoices = Record<string, Partial<Record<Channel, boolean>>>;
+
+export interface Preferences {
+  categories?: CategoryChoices;
+  digest?: boolean;
+  quiet_hours?: { start: string; end: string };
+}
+
+/** Changes the choices given. `quiet_hours: null` goes back to the spec's. */
+export interface PreferencesChange {
+  categories?: Record<string, Record<string, boolean>>;
+  digest?: boolean;
+  quiet_hours?: Preferences['quiet_hours'] | null;
+}
+
+export const isMandatory = (category: Category): boolean =>
+  category.kind === 'security' || category.kind === 'transactional';
+
+export const channelsOf = (policy: TemplatePolicy): Channel[] =>
+  CHANNELS.filter(
+    (channel) =>
+      policy.channels.includes(channel) ||
+      (policy.digested && channel === 'email') ||
+      policy.ladder?.rungs.some((rung) => rung.channels.some((name) => name === channel)),
+  );
+
+/** The channels that some template of the category uses, and so the ones worth asking about. */
+export function channelsOfCategory(spec: CompiledSpec, category: string): Channel[] {
+  const used = Object.values(spec.templates)
+    .filter((template) => template.category.name === category)
+    .flatMap(channelsOf);
+  return CHANNELS.filter((channel) => used.includes(channel));
+}
+
+export const optOutsOn = (channel: Channel, preferences: Preferences | undefined): string[] =>
+  Object.entries(preferences?.categories ?? {})
+    .filter(([, choices]) => choices[channel] === false)
+    .map(([category]) => category);
+
+/** Reads a name whatever its letter case, or says which names there are. */
+export function oneOf<Name extends string>(given: string, names: readonly Name[], what: string, field: string): Name {
+  const typed = given.trim().toLowerCase();
+  const found = names.find((name) => name.toLowerCase() === typed);
+  if (found) return found;
+  const guess = nearest(typed, [...names]);
+  throw invalid(field, `Unknown ${what}. ${guess ? `Did you mean "${guess}"?` : `Use one of: ${names.join(', ')}.`}`);
+}
+
+export function withPreferences(spec: CompiledSpec, present: Preferences = {}, change: PreferencesChange): Preferences {
+  const categories = structuredClone(present.categories ?? {});
+  for (const [typedName, choices] of Object.entries(change.categories ?? {})) {
+    const name = oneOf(typedName, Object.keys(spec.categories), 'category', `categories.${typedName}`);
+    const category = spec.categories[name] as Category;
+    for (const [typedChannel, wanted] of Object.entries(choices)) {
+      const field = `categories.${typedName}.${typedChannel}`;
+      const channel = oneOf(typedChannel, CHANNELS, 'channel', field);
+      if (!isMandatory(category)) categories[name] = { ...categories[name], [channel]: wanted };
+      else if (!wanted) throw invalid(field, `"${name}" is a ${category.kind} category and cannot be switched off.`);
+    }
+  }
+  return {
+    categories,
+    digest: change.digest ?? present.digest,
+    quiet_hours: change.quiet_hours === undefined ? present.quiet_hours : (change.quiet_hours ?? undefined),
+  };
+}

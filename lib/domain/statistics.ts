@@ -1,0 +1,60 @@
+import { PROVIDER_CHANNELS, type ProviderChannel } from '../spec/compiled.js';
+
+export type Outcome = 'sent' | 'delivered' | 'bounced' | 'failed' | 'unknown';
+export type Counter = `${ProviderChannel}_${Outcome}` | 'complained' | 'opened' | 'clicked' | 'confirmed';
+export type Counts = Partial<Record<Counter, number>>;
+
+export function addCounts<Name extends string>(
+  ...tallies: Partial<Record<Name, number>>[]
+): Partial<Record<Name, number>> {
+  const sum: Partial<Record<Name, number>> = {};
+  for (const [name, count] of tallies.flatMap((tally) => Object.entries(tally) as [Name, number][])) {
+    sum[name] = (sum[name] ?? 0) + count;
+  }
+  return sum;
+}
+
+const across = (counts: Counts, ...outcomes: Outcome[]): number =>
+  PROVIDER_CHANNELS.flatMap((channel) => outcomes.map((outcome) => counts[`${channel}_${outcome}`] ?? 0)).reduce(
+    (sum, count) => sum + count,
+  );
+
+interface Rate {
+  bad: number;
+  of: number;
+}
+
+const RATES: Record<string, (counts: Counts) => Rate> = {
+  failure: (counts) => ({ bad: across(counts, 'failed', 'unknown'), of: across(counts, 'sent', 'failed', 'unknown') }),
+  bounce: (counts) => ({ bad: across(counts, 'bounced'), of: across(counts, 'sent') }),
+  complaint: (counts) => ({ bad: counts.complained ?? 0, of: counts.email_sent ?? 0 }),
+};
+
+/** The chance of `least` or more heads in `tosses`. */
+function binomialTail(least: number, tosses: number, chance: number): number {
+  let logTerm = tosses * Math.log(chance);
+  let tail = 0;
+  for (let heads = tosses; heads >= least; heads--) {
+    tail += Math.exp(logTerm);
+    logTerm += Math.log((heads / (tosses - heads + 1)) * ((1 - chance) / chance));
+  }
+  return tail;
+}
+
+/** Strict, because the question is asked again after every bad outcome and of three rates. */
+const SIGNIFICANCE = 0.001;
+const SMALLEST = { sample: 20, bad: 3 };
+
+const percent = ({ bad, of }: Rate): string => `${((100 * bad) / of).toFixed(1)}% (${bad} of ${of})`;
+
+/** If both versions were alike, bad outcomes would fall between them as their messages do. Says how they did not. */
+export function whyCanaryIsWorse(canary: Counts, live: Counts): string | undefined {
+  for (const [name, rateOf] of Object.entries(RATES)) {
+    const [ours, theirs] = [rateOf(canary), rateOf(live)];
+    if (Math.min(ours.of, theirs.of) < SMALLEST.sample || ours.bad < SMALLEST.bad) continue;
+    if (binomialTail(ours.bad, ours.bad + theirs.bad, ours.of / (ours.of + theirs.of)) < SIGNIFICANCE) {
+      return `Its ${name} rate was ${percent(ours)} against the live version's ${percent(theirs)}.`;
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,63 @@
+import { createHash, randomBytes } from 'node:crypto';
+import type { Instant } from '../domain/time.js';
+import { changeControls } from './controls.js';
+import { type Page, type Paging, query } from './query.js';
+import { type Row, rowOf, type Slot } from './rows.js';
+import type { Table } from './table.js';
+import { newRevision, type Unit } from './unit.js';
+
+export const SCOPES = ['send', 'read', 'manage'] as const;
+export type Scope = (typeof SCOPES)[number];
+
+export interface KeyGrant {
+  name: string;
+  scopes: Scope[];
+  /** When present, the only templates that the key may send or see. */
+  templates?: string[];
+}
+
+export interface ApiKey extends KeyGrant {
+  id: string;
+  /** The SHA-256 of the secret, which is stored nowhere. */
+  hash: string;
+  created_at: Instant;
+  revoked_at?: Instant;
+}
+
+export const newKeySecret = (): string => `belfry_${randomBytes(32).toString('base64url')}`;
+
+export const hashOfSecret = (secret: string): string => createHash('sha256').update(secret).digest('hex');
+
+export const keyIdOf = (hash: string): string => `key_${hash.slice(0, 16)}`;
+
+export const apiKeyAt = (id: string): Slot<ApiKey> => ({ pk: 'KEYS', sk: id, kind: 'api_key' });
+
+function keyFor({ secret, ...grant }: KeyGrant & { secret: string }, now: Instant): ApiKey {
+  const hash = hashOfSecret(secret);
+  return { id: keyIdOf(hash), ...grant, hash, created_at: now };
+}
+
+/** The row for a key that is put in the table from outside the API, as the first one must be. */
+export function newKeyItem(grant: KeyGrant & { secret: string }, now: Date): Row {
+  const key = keyFor(grant, now.toISOString());
+  return JSON.parse(JSON.stringify(rowOf(apiKeyAt(key.id), key, newRevision())));
+}
+
+export function addKey(unit: Unit, grant: KeyGrant & { secret: string }): ApiKey {
+  const key = keyFor(grant, unit.now);
+  unit.put(apiKeyAt(key.id), key);
+  return key;
+}
+
+export async function revokeKey(unit: Unit, id: string): Promise<ApiKey | undefined> {
+  const key = await unit.get(apiKeyAt(id));
+  if (!key || key.revoked_at) return key;
+  unit.put(apiKeyAt(id), Object.assign(key, { revoked_at: unit.now }));
+  await changeControls(unit, (controls) => {
+    controls.keys_revision = (controls.keys_revision ?? 0) + 1;
+  });
+  return key;
+}
+
+export const listKeys = (table: Table, paging: Paging): Promise<Page<ApiKey>> =>
+  query(table, { partition: 'KEYS' }, paging);

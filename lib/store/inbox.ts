@@ -1,0 +1,52 @@
+import type { DigestDraft } from '../domain/digest.js';
+import { type RecipientKey, recipientOf } from '../domain/ids.js';
+import type { Inbox, InboxItem } from '../domain/inbox.js';
+import type { Range } from './query.js';
+import type { Slot } from './rows.js';
+import { partitionOf } from './users.js';
+
+export const inboxAt = (recipient: RecipientKey): Slot<Inbox> => ({
+  pk: partitionOf(recipient),
+  sk: 'INBOX',
+  kind: 'inbox',
+  handling: (inbox, before) => ({
+    due: inbox.tidy_at,
+    lane: inbox.change && inbox.sequence !== before?.sequence ? 'urgent' : undefined,
+  }),
+});
+
+export const unreadOf = (recipient: RecipientKey, epoch: number): Range => ({
+  partition: `UNREAD#${recipient}#${epoch}`,
+  inGroupIndex: true,
+});
+
+/** Has no TTL: an item leaves only together with its share of the count. */
+export const itemAt = (id: string): Slot<InboxItem> => ({
+  pk: partitionOf(recipientOf(id)),
+  sk: `I#${id}`,
+  kind: 'inbox_item',
+  handling: ({ unread_in }) => ({
+    group: unread_in === undefined ? undefined : unreadOf(recipientOf(id), unread_in).partition,
+  }),
+});
+
+export const itemsOf = (recipient: RecipientKey): Range => ({ partition: partitionOf(recipient), prefix: 'I#' });
+
+export const archivedAt = (id: string): Slot<InboxItem> => ({
+  pk: partitionOf(recipientOf(id)),
+  sk: `ARCHIVE#${id}`,
+  kind: 'archived_item',
+  handling: (item) => ({ expires: item.kept_until }),
+});
+
+export const archiveOf = (recipient: RecipientKey): Range => ({
+  partition: partitionOf(recipient),
+  prefix: 'ARCHIVE#',
+});
+
+export const digestDraftAt = (recipient: RecipientKey): Slot<DigestDraft> => ({
+  pk: partitionOf(recipient),
+  sk: 'DIGEST',
+  kind: 'digest_draft',
+  handling: (draft) => ({ due: draft.started_at }),
+});

@@ -1,0 +1,71 @@
+import { effectsOf, hasEffects } from '../domain/effects.js';
+import { bucketOf, type RecipientKey, recipientKeyOf, recipientOf } from '../domain/ids.js';
+import { dueAt } from '../domain/jobs.js';
+import type { Notification } from '../domain/notification.js';
+import type { Channel, Lane } from '../spec/compiled.js';
+import { type Range, shardsOf } from './query.js';
+import type { Slot } from './rows.js';
+import { partitionOf } from './users.js';
+
+export const laneOf = (notification: Notification): Lane => (notification.urgent ? 'urgent' : 'bulk');
+
+export const notificationAt = (id: string): Slot<Notification> => ({
+  pk: partitionOf(recipientOf(id)),
+  sk: `N#${id}`,
+  kind: 'notification',
+  handling: (notification, before) => {
+    const due = dueAt(notification);
+    return {
+      expires: due ? undefined : notification.kept_until,
+      due,
+      group: notification.actor === undefined ? undefined : authoredBy(recipientKeyOf(notification.actor)).partition,
+      lane: hasEffects(effectsOf(before, notification)) ? laneOf(notification) : undefined,
+    };
+  },
+});
+
+export const notificationsOf = (recipient: RecipientKey): Range => ({
+  partition: partitionOf(recipient),
+  prefix: 'N#',
+});
+
+export const authoredBy = (actor: RecipientKey): Range => ({ partition: `ACTOR#${actor}`, inGroupIndex: true });
+
+/** Names the notification that an `event_id` or a deduplication value first made. */
+export interface Mark {
+  id: string;
+  kept_until: number;
+}
+
+export const markAt = (recipient: RecipientKey, hash: string): Slot<Mark> => ({
+  pk: partitionOf(recipient),
+  sk: `MARK#${hash}`,
+  kind: 'mark',
+  handling: (mark) => ({ expires: mark.kept_until }),
+});
+
+/** Lets a resume find what a pause held back. */
+export interface Parked {
+  id: string;
+  channel: Channel;
+  kept_until: number;
+}
+
+const PARKED_SHARDS = 8;
+
+export const parkedAt = (lane: Lane, id: string, channel: Channel): Slot<Parked> => ({
+  pk: `PARKED#${lane}#${bucketOf(id, PARKED_SHARDS)}`,
+  sk: `${channel}#${id}`,
+  kind: 'parked',
+  handling: (parked) => ({ expires: parked.kept_until }),
+});
+
+/** Urgent first. */
+export const parkedRanges = (channel?: Channel): Range[] =>
+  ['urgent', 'bulk'].flatMap((lane) =>
+    shardsOf(PARKED_SHARDS).map((shard) => ({
+      partition: `PARKED#${lane}#${shard}`,
+      prefix: channel,
+      oldestFirst: true,
+    })),
+  );

@@ -1,0 +1,111 @@
+import { QueryCommand, type QueryCommandInput } from '@aws-sdk/lib-dynamodb';
+import { TABLE } from '../spec/wiring.js';
+import { isLive, type Row, valueIn } from './rows.js';
+import type { Table } from './table.js';
+
+/** Rows of one partition, of the table or of the group index, whose sort keys share a prefix. */
+export interface Range {
+  partition: string;
+  prefix?: string;
+  inGroupIndex?: boolean;
+  oldestFirst?: boolean;
+  /** Bounds on what follows the prefix, both included. */
+  from?: string;
+  to?: string;
+}
+
+/** Where a page ended. */
+export type Position = Record<string, string | number>;
+
+export interface Paging {
+  limit: number;
+  after?: Position;
+}
+
+export interface Page<T> {
+  items: T[];
+  next?: Position;
+}
+
+function inputFor(
+  table: Table,
+  { partition, prefix = '', inGroupIndex, oldestFirst, from, to }: Range,
+): QueryCommandInput {
+  const bounds = { ':from': `${prefix}${from ?? ''}` || ' ', ':to': `${prefix}${to ?? ''}~` };
+  return {
+    TableName: table.name,
+    IndexName: inGroupIndex ? TABLE.groupIndex.name : undefined,
+    ConsistentRead: !inGroupIndex,
+    ScanIndexForward: oldestFirst ?? false,
+    KeyConditionExpression: `${inGroupIndex ? 'group_key' : 'pk'} = :partition AND sk BETWEEN :from AND :to`,
+    ExpressionAttributeValues: { ':partition': partition, ...bounds },
+  };
+}
+
+const positionOf = ({ pk, sk, group_key }: Row, range: Range): Position =>
+  range.inGroupIndex && group_key ? { pk, sk, group_key } : { pk, sk };
+
+/** A page may be short, or empty, and still have a next. */
+export async function queryRows(table: Table, range: Range, { limit, after }: Paging): Promise<Page<Row>> {
+  // One row more tells whether there is a next page.
+  const input = { ...inputFor(table, range), Limit: limit + 1, ExclusiveStartKey: after };
+  const answer = await table.client.send(new QueryCommand(input));
+  const found = (answer.Items ?? []) as Row[];
+  const kept = found.slice(0, limit);
+  const next = found.length > limit ? positionOf(kept.at(-1) as Row, range) : answer.LastEvaluatedKey;
+  if (!range.inGroupIndex) return { items: kept.filter(isLive), next };
+  // The index holds only keys, and may lag behind the table.
+  const rows = await Promise.all(kept.map((key) => table.readRow(key)));
+  return { items: rows.filter(isLive).filter((row) => row.group_key === range.partition), next };
+}
+
+export async function query<T>(table: Table, range: Range, paging: Paging): Promise<Page<T>> {
+  const { items, next } = await queryRows(table, range, paging);
+  return { items: items.map((row) => valueIn<T>(row)), next };
+}
+
+export async function* pagesOf(table: Table, range: Range, limit: number): AsyncGenerator<Row[]> {
+  let after: Position | undefined;
+  do {
+    const page = await queryRows(table, range, { limit, after });
+    if (page.items.length > 0) yield page.items;
+    after = page.next;
+  } while (after);
+}
+
+/** For ranges that are small by nature. */
+export async function queryAll<T>(table: Table, range: Range): Promise<T[]> {
+  const values: T[] = [];
+  for await (const rows of pagesOf(table, range, 500)) values.push(...rows.map((row) => valueIn<T>(row)));
+  return values;
+}
+
+/** Pages through several ranges, one after another. */
+export async function queryAcross<T>(table: Table, ranges: Range[], paging: Paging): Promise<Page<T>> {
+  const { range: first = 0, ...key } = paging.after ?? {};
+  let after = Object.keys(key).length > 0 ? key : undefined;
+  const items: T[] = [];
+  for (let index = Number(first); index < ranges.length; index++) {
+    if (items.length === paging.limit) return { items, next: { range: index } };
+    const page = await query<T>(table, ranges[index] as Range, { limit: paging.limit - items.length, after });
+    items.push(...page.items);
+    if (page.next) return { items, next: { ...page.next, range: index } };
+    after = undefined;
+  }
+  return { items };
+}
+
+/** Stops after `maxCalls` megabytes, and is then a lower bound. */
+export async function countRows(table: Table, range: Range, maxCalls: number): Promise<number> {
+  let count = 0;
+  let after: Position | undefined;
+  for (let calls = 0; calls < maxCalls && (calls === 0 || after); calls++) {
+    const input = { ...inputFor(table, range), Select: 'COUNT' as const, ExclusiveStartKey: after };
+    const answer = await table.client.send(new QueryCommand(input));
+    count += answer.Count ?? 0;
+    after = answer.LastEvaluatedKey;
+  }
+  return count;
+}
+
+export const shardsOf = (count: number): number[] => Array.from({ length: count }, (_, shard) => shard);

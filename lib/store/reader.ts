@@ -1,0 +1,54 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { BatchGetCommand, type DynamoDBDocumentClient } from '@aws-sdk/lib-dynamodb';
+import { unavailable } from '../domain/errors.js';
+import { nameOf, type Row, type RowKey } from './rows.js';
+
+const KEYS_PER_CALL = 100;
+const MAX_TRIES = 8;
+
+export const pause = (attempt: number): Promise<void> => sleep(Math.random() * Math.min(5 * 2 ** attempt, 150));
+
+export function chunksOf<T>(items: T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
+}
+
+/** Consistent reads by key. Those asked for in one turn of the event loop share a round trip. */
+export class Reader {
+  private next?: { keys: Map<string, RowKey>; rows: Promise<Map<string, Row>> };
+
+  constructor(
+    private readonly client: DynamoDBDocumentClient,
+    private readonly table: string,
+  ) {}
+
+  async read({ pk, sk }: RowKey): Promise<Row | undefined> {
+    this.next ??= this.gather();
+    const name = nameOf({ pk, sk });
+    this.next.keys.set(name, { pk, sk });
+    return (await this.next.rows).get(name);
+  }
+
+  private gather(): NonNullable<Reader['next']> {
+    const keys = new Map<string, RowKey>();
+    const rows = new Promise((resolve) => setImmediate(resolve)).then(async () => {
+      this.next = undefined;
+      const found = await Promise.all(chunksOf([...keys.values()], KEYS_PER_CALL).map((chunk) => this.fetch(chunk)));
+      return new Map(found.flat().map((row) => [nameOf(row), row]));
+    });
+    return { keys, rows };
+  }
+
+  private async fetch(keys: RowKey[]): Promise<Row[]> {
+    const rows: Row[] = [];
+    let left = keys;
+    for (let attempt = 0; attempt < MAX_TRIES; attempt++) {
+      const RequestItems = { [this.table]: { Keys: left, ConsistentRead: true } };
+      const answer = await this.client.send(new BatchGetCommand({ RequestItems }));
+      rows.push(...((answer.Responses?.[this.table] ?? []) as Row[]));
+      left = (answer.UnprocessedKeys?.[this.table]?.Keys ?? []) as RowKey[];
+      if (left.length === 0) return rows;
+      await pause(attempt);
+    }
+    throw unavailable('The table is too busy to read. Try again.');
+  }
+}

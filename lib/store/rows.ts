@@ -1,0 +1,82 @@
+// How a value becomes a row of the table, and back.
+import { bucketOf } from '../domain/ids.js';
+import { type Instant, instantOf, secondsBetween } from '../domain/time.js';
+import type { Lane } from '../spec/compiled.js';
+import { SWEEP_LOOKAHEAD_SECONDS } from '../spec/wiring.js';
+
+export const FORMAT_VERSION = 1;
+export const DUE_SHARDS = 32;
+
+export interface RowKey {
+  pk: string;
+  sk: string;
+}
+
+export interface Row extends RowKey {
+  kind: string;
+  v: number;
+  /** New with every write. A write is conditional on the one it read. */
+  rev: string;
+  ttl?: number;
+  due_shard?: string;
+  due_at?: Instant;
+  group_key?: string;
+  lane?: Lane;
+  [attribute: string]: unknown;
+}
+
+/** What the table does with a row beyond keeping it. */
+export interface Handling {
+  /** In epoch seconds. From then on the row reads as absent. */
+  expires?: number;
+  /** When a timer is to look at it. */
+  due?: Instant;
+  /** Its partition in the group index. */
+  group?: string;
+  /** The dispatcher that must see this write. */
+  lane?: Lane;
+}
+
+/** A place in the table for one value. */
+export interface Slot<T> extends RowKey {
+  kind: string;
+  handling?: (value: T, before: T | undefined) => Handling;
+}
+
+export const epochSeconds = (at: Instant): number => Math.ceil(Date.parse(at) / 1000);
+
+export const nameOf = ({ pk, sk }: RowKey): string => `${pk}\n${sk}`;
+
+export const isLive = (row: Row | undefined): row is Row =>
+  row !== undefined && (row.ttl ?? Infinity) * 1000 > Date.now();
+
+export function valueIn<T>(row: Row): T {
+  const { pk, sk, kind, v, rev, ttl, due_shard, due_at, group_key, lane, ...value } = row;
+  if (v > FORMAT_VERSION) throw new Error(`A ${kind} row has format ${v}, which is newer than this release reads.`);
+  return value as T;
+}
+
+/** A new time that the sweep could be late for, so that the dispatcher sets its timer instead. */
+export function isDueSoon(before: Row | undefined, row: Row): boolean {
+  if (!row.due_at || row.due_at === before?.due_at) return false;
+  return secondsBetween(instantOf(Date.now()), row.due_at) <= 2 * SWEEP_LOOKAHEAD_SECONDS;
+}
+
+export function rowOf<T>(slot: Slot<T>, value: T, rev: string, before?: Row): Row {
+  const { pk, sk, kind } = slot;
+  const { expires, due, group, lane } = slot.handling?.(value, isLive(before) ? valueIn<T>(before) : undefined) ?? {};
+  const due_shard = due && String(bucketOf(nameOf(slot), DUE_SHARDS));
+  const row: Row = {
+    ...value,
+    pk,
+    sk,
+    kind,
+    v: FORMAT_VERSION,
+    rev,
+    ttl: expires,
+    due_shard,
+    due_at: due,
+    group_key: group,
+  };
+  return { ...row, lane: lane ?? (isDueSoon(before, row) ? 'bulk' : undefined) };
+}

@@ -1,0 +1,102 @@
+import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
+import {
+  DeleteCommand,
+  DynamoDBDocumentClient,
+  PutCommand,
+  TransactWriteCommand,
+  UpdateCommand,
+} from '@aws-sdk/lib-dynamodb';
+import { unavailable } from '../domain/errors.js';
+import { pause, Reader } from './reader.js';
+import { isLive, type Row, type RowKey, type Slot, valueIn } from './rows.js';
+import { type Operation, Unit, type Write } from './unit.js';
+
+const MAX_TRIES = 60;
+
+export function documentClient(): DynamoDBDocumentClient {
+  const requestHandler = { connectionTimeout: 1_000, requestTimeout: 5_000, throwOnRequestTimeout: true };
+  return DynamoDBDocumentClient.from(new DynamoDBClient({ requestHandler }), {
+    marshallOptions: { removeUndefinedValues: true },
+  });
+}
+
+const LOST_RACE = ['ConditionalCheckFailedException', 'TransactionConflictException', 'TransactionInProgressException'];
+const WORTH_RETRYING = [
+  'None',
+  'ConditionalCheckFailed',
+  'TransactionConflict',
+  'ThrottlingError',
+  'ProvisionedThroughputExceeded',
+];
+
+/** The table, for the length of one request or message. */
+export class Table {
+  /** Writes wait for this, and fail with it. It lets a request read while its key is still being checked. */
+  permission: Promise<unknown> = Promise.resolve();
+  /** Joins the next change that writes anything, and is then cleared. */
+  rider?: (unit: Unit) => void;
+  /** Picks among copies of a hot row, and stays the same so that reads of it can merge. */
+  readonly seed: number = Math.random();
+  private readonly reader: Reader;
+
+  constructor(
+    readonly client: DynamoDBDocumentClient,
+    readonly name: string,
+  ) {
+    this.reader = new Reader(client, name);
+  }
+
+  readRow(key: RowKey): Promise<Row | undefined> {
+    return this.reader.read(key);
+  }
+
+  async get<T>(slot: Slot<T>): Promise<T | undefined> {
+    const row = await this.readRow(slot);
+    return isLive(row) ? valueIn<T>(row) : undefined;
+  }
+
+  /** Runs `change` again, on fresh reads, for as long as it loses races. It must do nothing outside its unit. */
+  async transact<T>(change: (unit: Unit, attempt: number) => Promise<T> | T): Promise<T> {
+    for (let attempt = 0; attempt < MAX_TRIES; attempt++) {
+      const unit = new Unit(this);
+      const result = await change(unit, attempt);
+      if (await this.commit(unit)) return result;
+      await pause(attempt);
+    }
+    throw unavailable('Too many requests are changing the same records at once. Try again.');
+  }
+
+  private async commit(unit: Unit): Promise<boolean> {
+    let writes = unit.writes();
+    if (writes.length === 0) return true;
+    if (this.rider) {
+      this.rider(unit);
+      writes = unit.writes();
+    }
+    await this.permission;
+    try {
+      await this.send(writes.map(({ operation }) => operation));
+      this.rider = undefined;
+      return true;
+    } catch (error) {
+      if (!lostRace(error as Error, writes)) throw error;
+      return false;
+    }
+  }
+
+  /** A transaction costs double, so one write goes alone. */
+  private send(operations: Operation[]): Promise<unknown> {
+    const only = operations.length === 1 ? operations[0] : undefined;
+    if (only?.Put) return this.client.send(new PutCommand(only.Put));
+    if (only?.Delete) return this.client.send(new DeleteCommand(only.Delete));
+    if (only?.Update) return this.client.send(new UpdateCommand(only.Update));
+    return this.client.send(new TransactWriteCommand({ TransactItems: operations }));
+  }
+}
+
+function lostRace(error: Error & { CancellationReasons?: { Code?: string }[] }, writes: Write[]): boolean {
+  if (error.name !== 'TransactionCanceledException') return LOST_RACE.includes(error.name);
+  const codes = (error.CancellationReasons ?? []).map(({ Code }) => Code ?? 'None');
+  for (const [index, code] of codes.entries()) if (code === 'ConditionalCheckFailed') writes[index]?.onRefused?.();
+  return codes.every((code) => WORTH_RETRYING.includes(code));
+}

@@ -1,0 +1,16 @@
+import type { TemplatePolicy } from '../spec/compiled.js';
+import type { Slot } from './rows.js';
+
+/** `content` is the `TemplateVersion` as JSON text, since sample data may hold what DynamoDB's own types cannot. */
+export const publishedVersionAt = (template: string, version: number): Slot<{ hash: string; content: string }> => ({
+  pk: `TEMPLATE#${template}`,
+  sk: `VERSION#${version}`,
+  kind: 'template_version',
+});
+
+/** The policy as last deployed, for messages that outlive their template's place in the spec. */
+export const publishedPolicyAt = (template: string): Slot<{ policy: TemplatePolicy }> => ({
+  pk: `TEMPLATE#${template}`,
+  sk: 'POLICY',
+  kind: 'template_policy',
+});

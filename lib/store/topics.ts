@@ -1,0 +1,81 @@
+import { bucketOf, digestOf, type RecipientKey } from '../domain/ids.js';
+import type { Instant } from '../domain/time.js';
+import type { Position, Range } from './query.js';
+import type { Slot } from './rows.js';
+
+/** A broadcast works through this many parts of a topic side by side. */
+export const TOPIC_SHARDS = 16;
+
+export interface Subscription {
+  topic: string;
+  user_id: string;
+  created_at: Instant;
+}
+
+export const subscribersOf = (topic: string, shard: number): Range => ({
+  partition: `TOPIC#${digestOf(topic)}#${shard}`,
+  oldestFirst: true,
+});
+
+export const subscriptionsOf = (recipient: RecipientKey): Range => ({
+  partition: `SUBSCRIBER#${recipient}`,
+  inGroupIndex: true,
+});
+
+export const subscriptionAt = (topic: string, recipient: RecipientKey): Slot<Subscription> => ({
+  pk: subscribersOf(topic, bucketOf(recipient, TOPIC_SHARDS)).partition,
+  sk: recipient,
+  kind: 'subscription',
+  handling: () => ({ group: subscriptionsOf(recipient).partition }),
+});
+
+export const ALL_TOPICS: Range = { partition: 'TOPICS' };
+
+export const topicAt = (topic: string): Slot<{ topic: string }> => ({
+  pk: ALL_TOPICS.partition,
+  sk: digestOf(topic),
+  kind: 'topic',
+});
+
+export interface Broadcast {
+  id: string;
+  template: string;
+  topic: string;
+  /** Encrypted, since some fields may be secret. Gone once the fan-out has ended. */
+  data?: string;
+  tenant?: string;
+  send_at?: Instant;
+  created_at: Instant;
+  cancelled_at?: Instant;
+  kept_until: number;
+}
+
+export const broadcastAt = (id: string): Slot<Broadcast> => ({
+  pk: `BROADCAST#${id}`,
+  sk: 'BROADCAST',
+  kind: 'broadcast',
+  handling: (broadcast) => ({ expires: broadcast.kept_until }),
+});
+
+/** A broadcast's progress through one shard of its topic. */
+export interface BroadcastPart {
+  broadcast_id: string;
+  shard: number;
+  /** Absent once the part is done. */
+  run_at?: Instant;
+  after?: Position;
+  /** Subscribers when the broadcast was made. */
+  expected: number;
+  processed: number;
+  outcomes: Partial<Record<string, number>>;
+  /** By `channel/outcome`. */
+  channel_outcomes: Partial<Record<string, number>>;
+  kept_until: number;
+}
+
+export const broadcastPartAt = (id: string, shard: number): Slot<BroadcastPart> => ({
+  pk: `BROADCAST#${id}#${shard}`,
+  sk: 'PART',
+  kind: 'broadcast_part',
+  handling: (part) => ({ due: part.run_at, expires: part.kept_until }),
+});

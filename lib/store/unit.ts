@@ -1,0 +1,132 @@
+import { randomBytes } from 'node:crypto';
+import type { TransactWriteCommandInput } from '@aws-sdk/lib-dynamodb';
+import { type Instant, instantOf } from '../domain/time.js';
+import { isLive, nameOf, type Row, type RowKey, rowOf, type Slot, valueIn } from './rows.js';
+import type { Table } from './table.js';
+
+export type Operation = NonNullable<TransactWriteCommandInput['TransactItems']>[number];
+
+export interface Write {
+  operation: Operation;
+  /** Called when this write's own condition failed. */
+  onRefused?: () => void;
+}
+
+interface Entry {
+  key: RowKey;
+  stored?: Row;
+  value?: unknown;
+  /** The value as it was read, to tell a save that changes nothing. */
+  original?: string;
+  intent?: { put: (rev: string) => Row } | 'delete' | 'check';
+}
+
+export const newRevision = (): string => randomBytes(6).toString('base64url');
+
+type Condition = Pick<NonNullable<Operation['Put']>, 'ExpressionAttributeValues'> & { ConditionExpression: string };
+
+/** A put also passes on its own revision, so that the SDK's retry after a lost reply is not taken for a rival. */
+function unchanged(stored: Row | undefined, ownRevision?: string): Condition {
+  const clauses = [stored ? 'rev = :read' : 'attribute_not_exists(pk)', ...(ownRevision ? ['rev = :own'] : [])];
+  const values = { ...(stored && { ':read': stored.rev }), ...(ownRevision && { ':own': ownRevision }) };
+  return {
+    ConditionExpression: clauses.join(' OR '),
+    ExpressionAttributeValues: Object.keys(values).length > 0 ? values : undefined,
+  };
+}
+
+/**
+ * One try at a change: read, change the values in memory, then write all or nothing. Each row that is written must
+ * still be as it was read, and one that was never read must not exist.
+ */
+export class Unit {
+  readonly now: Instant = instantOf(Date.now());
+  private readonly entries = new Map<string, Entry>();
+  private readonly reads = new Map<string, Promise<void>>();
+  private readonly extras = new Map<string, Write>();
+
+  constructor(readonly table: Table) {}
+
+  /** The same object each time, so that every part of a change sees the others' edits. */
+  async get<T>(slot: Slot<T>): Promise<T | undefined> {
+    const name = nameOf(slot);
+    if (!this.entries.has(name)) {
+      if (!this.reads.has(name)) {
+        this.reads.set(
+          name,
+          this.table.readRow(slot).then((row) => this.remember(slot, row)),
+        );
+      }
+      await this.reads.get(name);
+    }
+    return this.entries.get(name)?.value as T | undefined;
+  }
+
+  /** As `get`, with a value to start from. That value is stored only if it is `put`. */
+  async getOr<T>(slot: Slot<T>, blank: T): Promise<T> {
+    await this.get(slot);
+    const entry = this.entryAt(slot);
+    entry.value ??= blank;
+    return entry.value as T;
+  }
+
+  /** Takes in a row that a query has read. */
+  adopt<T>(row: Row): T {
+    this.remember(row, row);
+    return this.entryAt(row).value as T;
+  }
+
+  /** Later edits to `value` are written too. */
+  put<T>(slot: Slot<T>, value: T): void {
+    const entry = this.entryAt(slot);
+    entry.value = value;
+    entry.intent = { put: (rev) => rowOf(slot, value, rev, entry.stored) };
+  }
+
+  /** The row must have been read. */
+  delete(key: RowKey): void {
+    Object.assign(this.entryAt(key), { value: undefined, intent: 'delete' });
+  }
+
+  /** Makes the change depend on a row that it has read and does not write. */
+  depend(key: RowKey): void {
+    this.entryAt(key).intent ??= 'check';
+  }
+
+  /** Adds a write that carries its own condition. A second one for the same row replaces the first. */
+  include(key: RowKey, write: Write): void {
+    this.extras.set(nameOf(key), write);
+  }
+
+  /** Removes a row whatever it holds, without reading it. */
+  discard({ pk, sk }: RowKey): void {
+    this.include({ pk, sk }, { operation: { Delete: { TableName: this.table.name, Key: { pk, sk } } } });
+  }
+
+  writes(): Write[] {
+    const operations = [...this.entries.values()].flatMap((entry) => this.operationFor(entry) ?? []);
+    const writes = [...operations.map((operation) => ({ operation })), ...this.extras.values()];
+    return writes.some(({ operation }) => !operation.ConditionCheck) ? writes : [];
+  }
+
+  private operationFor({ key, stored, value, original, intent }: Entry): Operation | undefined {
+    const TableName = this.table.name;
+    if (intent === 'check') return { ConditionCheck: { TableName, Key: key, ...unchanged(stored) } };
+    if (intent === 'delete') return stored && { Delete: { TableName, Key: key, ...unchanged(stored) } };
+    if (!intent || JSON.stringify(value) === original) return undefined;
+    const rev = newRevision();
+    return { Put: { TableName, Item: intent.put(rev), ...unchanged(stored, rev) } };
+  }
+
+  private remember({ pk, sk }: RowKey, stored: Row | undefined): void {
+    const name = nameOf({ pk, sk });
+    if (this.entries.has(name)) return;
+    const original = isLive(stored) ? JSON.stringify(valueIn(stored)) : undefined;
+    this.entries.set(name, { key: { pk, sk }, stored, original, value: original && JSON.parse(original) });
+  }
+
+  private entryAt(key: RowKey): Entry {
+    this.remember(key, undefined);
+    return this.entries.get(nameOf(key)) as Entry;
+  }
+}

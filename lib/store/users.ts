@@ -1,0 +1,67 @@
+// A user's own partition: the profile, the consent ledger, usage and the session.
+import type { ConsentEntry } from '../domain/consent.js';
+import { bucketOf, digestOf, type RecipientKey } from '../domain/ids.js';
+import type { Pool, Usage } from '../domain/limits.js';
+import { DAY, type Instant } from '../domain/time.js';
+import type { User } from '../domain/user.js';
+import { type Page, type Paging, query, queryAcross, type Range, shardsOf } from './query.js';
+import { epochSeconds, type Slot } from './rows.js';
+import type { Table } from './table.js';
+
+const LIST_SHARDS = 16;
+
+export const partitionOf = (recipient: RecipientKey): string => `R#${recipient}`;
+
+export const everythingOf = (recipient: RecipientKey): Range => ({ partition: partitionOf(recipient) });
+
+export const userAt = (recipient: RecipientKey): Slot<User> => ({
+  pk: partitionOf(recipient),
+  sk: 'USER',
+  kind: 'user',
+  handling: (user) => ({ group: user.erasing ? undefined : `USERS#${bucketOf(recipient, LIST_SHARDS)}` }),
+});
+
+export function listUsers(table: Table, paging: Paging): Promise<Page<User>> {
+  const ranges = shardsOf(LIST_SHARDS).map((shard) => ({ partition: `USERS#${shard}`, inGroupIndex: true }));
+  return queryAcross(table, ranges, paging);
+}
+
+export const deviceOwnerAt = (token: string): Slot<{ owner: RecipientKey }> => ({
+  pk: `DEVICE#${digestOf(token)}`,
+  sk: 'OWNER',
+  kind: 'device_owner',
+});
+
+export const consentAt = (recipient: RecipientKey, obtainedAt: Instant, mark: string): Slot<ConsentEntry> => ({
+  pk: partitionOf(recipient),
+  sk: `CONSENT#${obtainedAt}#${mark}`,
+  kind: 'consent',
+});
+
+export const listConsents = (table: Table, recipient: RecipientKey, paging: Paging): Promise<Page<ConsentEntry>> =>
+  query(table, { partition: partitionOf(recipient), prefix: 'CONSENT#' }, paging);
+
+function usageAt(recipient: RecipientKey, sk: string, longestWindow: number): Slot<Usage> {
+  const handling = (): { expires: number } => ({ expires: Math.ceil(Date.now() / 1000) + longestWindow });
+  return { pk: partitionOf(recipient), sk, kind: 'usage', handling };
+}
+
+export const allowanceAt = (recipient: RecipientKey, pool: Pool, burstWindow: number): Slot<Usage> =>
+  usageAt(recipient, `USAGE#${pool}`, Math.max(DAY, burstWindow));
+
+/** For templates that reach the inbox, where any number of unlike sends may land and must not share a row. */
+export const burstAt = (recipient: RecipientKey, likeness: string, burstWindow: number): Slot<Usage> =>
+  usageAt(recipient, `USAGE#burst#${likeness}`, burstWindow);
+
+/** Tokens of another epoch are void. The row may go once they have all expired. */
+export interface Session {
+  epoch: string;
+  kept_until: Instant;
+}
+
+export const sessionAt = (recipient: RecipientKey): Slot<Session> => ({
+  pk: `SESSION#${recipient}`,
+  sk: 'SESSION',
+  kind: 'session',
+  handling: (session) => ({ expires: epochSeconds(session.kept_until) }),
+});

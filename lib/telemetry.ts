@@ -1,0 +1,25 @@
+import { Logger } from '@aws-lambda-powertools/logger';
+import { Metrics, MetricUnit } from '@aws-lambda-powertools/metrics';
+import { METRIC_NAMESPACE, type MetricName, type TemplateMetricName } from './spec/wiring.js';
+
+export const logger = new Logger({ serviceName: 'belfry' });
+
+/** An error as a log may hold it. A message can quote what a user sent, so only its class and frames are kept. */
+export function describeError(error: unknown): { error: string; frames?: string[] } {
+  if (!(error instanceof Error)) return { error: typeof error };
+  const frames = error.stack?.split('\n').filter((line) => line.startsWith('    at '));
+  return { error: error.name, frames: frames?.slice(0, 5).map((line) => line.trim()) };
+}
+
+export function emitCounts(
+  dimensions: { Instance: string; Template?: string },
+  counts: Partial<Record<MetricName | TemplateMetricName, number>>,
+): void {
+  const counted = Object.entries(counts).filter(([, count]) => count > 0);
+  if (counted.length === 0) return;
+  const metrics = new Metrics({ namespace: METRIC_NAMESPACE });
+  metrics.clearDefaultDimensions();
+  metrics.setDefaultDimensions(dimensions);
+  for (const [name, count] of counted) metrics.addMetric(name, MetricUnit.Count, count);
+  metrics.publishStoredMetrics();
+}
