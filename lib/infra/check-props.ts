@@ -4,6 +4,7 @@ import { Construct } from 'constructs';
 import { z } from 'zod';
 import { parseMailbox } from '../domain/email-address.js';
 import { STATUS_EVENT_TYPES } from '../domain/status-event.js';
+import { allowedNames } from './allow-list.js';
 import type { BelfryProps } from './props.js';
 import { BelfryStandby } from './standby.js';
 
@@ -25,14 +26,18 @@ function between(least: number, most: number): z.ZodType<number> {
   return z.int(fix).min(least, fix).max(most, fix);
 }
 
-/** Read as the sender will read it, so that what passes here cannot fail there. */
-const mailbox = z.string('write an address, as "Acme <hello@acme.example>"').superRefine((value, context) => {
-  try {
-    if (!Token.isUnresolved(value)) parseMailbox(value, 'it');
-  } catch (error) {
-    context.addIssue((error as Error).message);
-  }
-});
+/** Read as the handlers will read it, so that what passes here cannot fail there. */
+function readableBy(read: (value: string) => unknown, fix: string): z.ZodType<string> {
+  return matching(/\S/, fix).superRefine((value, context) => {
+    try {
+      if (!Token.isUnresolved(value)) read(value);
+    } catch (error) {
+      context.addIssue((error as Error).message);
+    }
+  });
+}
+
+const mailbox = readableBy((value) => parseMailbox(value, 'it'), 'write an address, as "Acme <hello@acme.example>"');
 const sender = { from: mailbox, replyTo: mailbox.optional() };
 const secret = resource("a secret, such as Secret.fromSecretNameV2(stack, 'Id', 'name')");
 const topic = resource("an SNS topic, such as Topic.fromTopicArn(stack, 'Id', arn)");
@@ -109,7 +114,7 @@ const schema = z.strictObject({
     .array(matching(/^arn:[\w-]+:sns:[\w-]+:\d{12}:[\w-]+$/, 'write a topic ARN, as arn:aws:sns:REGION:ACCOUNT:NAME'))
     .optional(),
   allowList: z
-    .array(matching(/\S/, 'write an address, an @domain, a number or a user id'))
+    .array(readableBy(allowedNames, 'write an address, an @domain, a number or a user id'))
     .min(1, 'name who may be reached, or leave it out to reach everyone')
     .optional(),
   domain: domain.optional(),

@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { DUE_SHARDS } from '../../lib/store/rows.js';
 import { synth } from './synth.js';
 
 const MINUTES_A_MONTH = 730 * 60;
 /** Five pollers on each queue, each holding a 20-second long poll. */
 const POLLS_A_MINUTE = 5 * 3;
-/** One request, 300 ms at 256 MB, 32 empty index reads of half a unit, and 1 KB of log. */
-const SWEEP_DOLLARS = 0.2e-6 + 0.3 * 0.25 * 0.0000133 + 16 * 0.125e-6 + 0.5e-6;
+/** One request, 300 ms at 256 MB, an empty read (half a unit) of each shard of the due index, and 1 KB of log. */
+const SWEEP_DOLLARS = 0.2e-6 + 0.3 * 0.25 * 0.0000133 + DUE_SHARDS * 0.5 * 0.125e-6 + 0.5e-6;
 
 /** The example's three channels, at us-east-1 list prices with no free tier. */
 function idleCosts(): [item: string, count: number, dollars: number][] {

@@ -2,6 +2,7 @@ import { App, CfnParameter, RemovalPolicy, Stack } from 'aws-cdk-lib';
 import { Secret } from 'aws-cdk-lib/aws-secretsmanager';
 import { expect, test } from 'vitest';
 import spec from '../../belfry.spec.js';
+import { isAllowed } from '../../lib/domain/allow-list.js';
 import { Belfry, BelfryStandby } from '../../lib/index.js';
 import { FROM, newStack, synth } from './synth.js';
 
@@ -32,6 +33,8 @@ test.each(
     [{ events: { webhooks: [{ ...webhook, types: ['opened'] }] } }, /types\.0: .*"delivered"/],
     [{ events: { webhooks: [webhook, webhook] } }, /events\.webhooks: name each URL once/],
     [{ webhookTopicArns: ['feedback'] }, /webhookTopicArns\.0: write a topic ARN/],
+    [{ allowList: ['u1', 'ada@acme'] }, /allowList\.1: .*full domain name/],
+    [{ allowList: ['+1 415'] }, /allowList\.0: /],
     [{ allowList: [] }, /allowList: .*leave it out/],
     [{ allowList: Array.from({ length: 300 }, (_, i) => `tester${i}@acme.example`) }, /4 KB\. Shorten allowList/],
     [{ domain: { name: 'https://notify.acme.example' } }, /domain\.name: .*host name.*\n.*domain\.certificate: pass/],
@@ -54,6 +57,13 @@ test('a standby needs a known region that is not the home one', () => {
 test('a sender with quotes, commas and accents reaches the handler as typed', () => {
   const from = '"Müller, Jörg" <hallo@bücher.example>';
   expect(synth(() => ({ email: { from } })).settings('EmailSender').email.from).toBe(from);
+});
+
+test('an allow-list as people type it matches addresses and numbers as they are stored', () => {
+  const typed = [' Ada@Example.COM', '@Bücher.example', '+1 (415) 555-2671', ' User-7 '];
+  const { allowList } = synth(() => ({ allowList: typed })).settings('HttpIngest');
+  const names = ['ada@example.com', 'bo@xn--bcher-kva.example', '+14155552671', 'User-7', 'user-7', 'bo@example.com'];
+  expect(names.map((name) => isAllowed(allowList, [name]))).toEqual([true, true, true, true, false, false]);
 });
 
 test('a value that only the deploy knows is let through', () => {
