@@ -37,7 +37,7 @@ function build(root: string, entry: string, options: BuildOptions): CachedBundle
     tsconfigRaw: {},
     metafile: true,
     write: false,
-    logLevel: 'error',
+    logLevel: 'warning',
   });
   const sources = [...new Set(Object.keys(metafile.inputs).map((input) => sourceOf(root, input)))];
   return { sources, sourcesHash: hashFiles(root, sources), code: outputFiles.map(({ text }) => text).join('') };
