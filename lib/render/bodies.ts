@@ -35,7 +35,10 @@ export function prepare<K extends BodyKind>(
   if (!body) throw new Error(`Version ${version.version} of this template has no ${kind} body.`);
 
   const hidesSecrets = SECRET_FREE_BODIES.includes(kind);
-  const data = Object.entries(input.data).filter(([name]) => !(hidesSecrets && version.data[name]?.secret));
+  // Liquid counts empty text as true, which would leave `{% if note %}` showing an empty box.
+  const data = Object.entries(input.data).filter(
+    ([name, value]) => value !== '' && !(hidesSecrets && version.data[name]?.secret),
+  );
   const [known] = Intl.DateTimeFormat.supportedLocalesOf(wanted?.toString() ?? []);
   const reader: Reader = { locale: known ?? locale, textLocale: locale, timeZone: input.user.time_zone };
   const globals = {

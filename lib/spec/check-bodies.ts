@@ -1,14 +1,11 @@
 // Checks one version's Liquid: by reading every branch, then by rendering it.
-import { type BodyKind, SECRET_FREE_BODIES, writeEmail } from '../render/bodies.js';
-import type { RenderInput } from '../render/content.js';
+import { type BodyKind, SECRET_FREE_BODIES } from '../render/bodies.js';
 import { engineFor } from '../render/engine.js';
-import { shows } from '../render/footer.js';
-import { htmlToText } from '../render/html.js';
 import { render, renderDigestLine } from '../render/index.js';
 import type { TemplateVersion } from './compiled.js';
 import { nearest, suggest } from './nearest.js';
 import type { Report } from './problems.js';
-import { sampleInput, sparseInput } from './sample.js';
+import { trialInputs } from './sample.js';
 
 /** Each variable that Belfry supplies, with its properties where it has any. */
 const BUILT_IN = new Map<string, string[] | undefined>([
@@ -20,7 +17,6 @@ const BUILT_IN = new Map<string, string[] | undefined>([
 ]);
 const DIGEST_LINE_VARIABLES = ['actors', 'actor_count', 'others', 'count'];
 const SCALAR_PROPERTIES = ['size', 'first', 'last'];
-const SENDER = { name: 'Sample sender', postalAddress: '1 Sample Street, Sample Town' };
 
 const reasonOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
@@ -56,7 +52,7 @@ function bodyProblems(version: TemplateVersion, locale: string, kind: BodyKind):
   });
   if (found.length > 0) return found;
   try {
-    for (const input of [sampleInput(version, locale, SENDER), sparseInput(version, locale, SENDER)]) {
+    for (const input of trialInputs(version, locale)) {
       if (kind === 'digest') renderDigestLine(version, input, { actors: ['Grace', 'Alan'], actorCount: 3, count: 3 });
       else if (Object.values(render(kind, version, input))[0] === '') {
         return [[kind, `Its ${parts[0]?.[0]} comes out empty without the optional values. Give them a "default".`]];
@@ -77,31 +73,6 @@ export function checkBodies(version: TemplateVersion, report: Report): void {
   for (const [locale, bodies] of Object.entries(version.locales)) {
     for (const kind of Object.keys(bodies) as BodyKind[]) {
       for (const [part, message] of bodyProblems(version, locale, kind)) report(`${locale}.${part}`, message);
-    }
-  }
-}
-
-function visibleParts(version: TemplateVersion, input: RenderInput): string[] {
-  try {
-    const { html, text } = writeEmail(version, input);
-    return [htmlToText(html), text];
-  } catch {
-    return []; // checkBodies reports why.
-  }
-}
-
-/** CAN-SPAM: both parts of the email, in every locale, show the way out and who sent it. */
-export function checkUnsubscribable(version: TemplateVersion, report: Report): void {
-  for (const locale of Object.keys(version.locales).filter((tag) => version.locales[tag]?.email)) {
-    for (const input of [sampleInput(version, locale, SENDER), sparseInput(version, locale, SENDER)]) {
-      const parts = visibleParts(version, input);
-      const lacks = (wanted = ''): boolean => parts.some((part) => !shows(part, wanted));
-      if (lacks(input.unsubscribeUrl)) {
-        report(`${locale}.email`, 'It must show an unsubscribe link. Add {{ unsubscribe_url }} to each part.');
-      }
-      if (lacks(SENDER.postalAddress)) {
-        report(`${locale}.email`, 'It must show the postal address. Add {{ sender.postal_address }} to each part.');
-      }
     }
   }
 }

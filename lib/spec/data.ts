@@ -76,6 +76,9 @@ function checkValue(path: string, field: Field, value: unknown): unknown {
   const { read, expected } = TYPES[field.type];
   const cleaned = read(value);
   if (cleaned === undefined) throw invalid(path, `${path} must be ${expected}.`);
+  if (field.type === 'string' && !field.optional && String(cleaned).trim() === '') {
+    throw invalid(path, `${path} is empty. This template needs some text in it.`);
+  }
   if (typeof cleaned === 'string' && field.maxLength !== undefined) {
     const { length } = [...cleaned];
     if (length > field.maxLength) {

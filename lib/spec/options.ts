@@ -29,10 +29,22 @@ export const duration = textAs<number, Duration>(parseDuration, `Write a duratio
 
 export const locale = textAs((tag) => parseLocale(tag)?.baseName, `Write a language tag such as 'en' or 'zh-Hant'.`);
 
-export const identifier = z
-  .string()
-  .regex(/^[A-Za-z][\w-]{0,63}$/, 'Use a name of up to 64 letters, digits, "_" and "-" that starts with a letter.')
-  .refine((name) => !(name in Object.prototype), 'JavaScript reserves this name. Choose another.');
+const nameLike = (pattern: RegExp, fix: string): z.ZodString =>
+  z
+    .string()
+    .regex(pattern, fix)
+    .refine((name) => !(name in Object.prototype), 'JavaScript reserves this name. Choose another.');
+
+/** Template, category and ladder names end up in keys, URLs, metrics and resource names. */
+export const identifier = nameLike(
+  /^[a-z][a-z0-9_]{0,63}$/,
+  'Use a name like order_receipt: up to 64 lower-case letters, digits and "_", starting with a letter.',
+);
+
+export const fieldName = nameLike(
+  /^[A-Za-z][\w-]{0,63}$/,
+  'Use a name of up to 64 letters, digits, "_" and "-", starting with a letter.',
+);
 
 export const words = z.string().trim().min(1, 'This is empty. Write something, or leave the option out.');
 

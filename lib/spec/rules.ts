@@ -1,5 +1,5 @@
 // The rules that a compiled template must keep. Each is a small function that names the fix.
-import { checkUnsubscribable } from './check-bodies.js';
+import { checkUnsubscribable } from './check-email.js';
 import type { Template } from './compiled.js';
 import { describeDuration, SECONDS_PER_DAY } from './duration.js';
 import { suggest } from './nearest.js';
@@ -9,7 +9,7 @@ import type { CompiledSettings } from './settings.js';
 
 type Rule = (template: Template, report: Report, settings: CompiledSettings) => void;
 
-/** An inbox item shows these fields as they are. */
+/** Inbox items and digests keep these fields in the clear. */
 const INBOX_FIELDS = ['article_id', 'content'];
 
 const fitsItsCategory: Rule = (template, report, { digest }) => {
@@ -62,8 +62,8 @@ const namesRealFields: Rule = (template, report) => {
     for (const name of distinctBy.filter((each) => each !== 'actor' && !names.includes(each))) {
       report('distinctBy', `"${name}" is not a data field. ${suggest(name, [...names, 'actor'])}`);
     }
-    for (const name of INBOX_FIELDS.filter((each) => data[each]?.secret && template.channels.includes('in_app'))) {
-      report(`v${version}.data.${name}`, 'An inbox item shows this field, so it cannot be secret. Rename it.');
+    for (const name of INBOX_FIELDS.filter((each) => data[each]?.secret)) {
+      report(`v${version}.data.${name}`, 'Inboxes and digests show this field, so it cannot be secret. Rename it.');
     }
   }
 };

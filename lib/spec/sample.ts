@@ -13,15 +13,11 @@ export function sampleInput(version: TemplateVersion, locale: string, sender: Re
   };
 }
 
-/** The least that a caller may send: no optional field, no name, no actor. */
-export function sparseInput(version: TemplateVersion, locale: string, sender: RenderInput['sender']): RenderInput {
+/** The most and the least that a caller may send: the second has no optional field, no name and no actor. */
+export function trialInputs(version: TemplateVersion, locale: string): RenderInput[] {
+  const full = sampleInput(version, locale, { name: 'Sample sender', postalAddress: '1 Sample Street, Sample Town' });
   const required = Object.entries(version.sample).filter(([name]) => !version.data[name]?.optional);
-  return {
-    ...sampleInput(version, locale, sender),
-    data: Object.fromEntries(required),
-    user: { locale, time_zone: 'UTC' },
-    actor: undefined,
-  };
+  return [full, { ...full, data: Object.fromEntries(required), user: { locale, time_zone: 'UTC' }, actor: undefined }];
 }
 
 /** For a preview with no user. As in a real send, mail that cannot be switched off gets no unsubscribe link. */

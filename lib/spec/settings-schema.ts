@@ -46,7 +46,7 @@ const rung = options({
 
 export const settingsSchema = options({
   /** The folder that holds `templates/` and `belfry.lock.json`: usually `import.meta.dirname`. */
-  root: words.optional(),
+  root: z.string('Give the path of the folder that holds the spec, such as import.meta.dirname.').exactOptional(),
   sender: options({ name: words, postalAddress: words.optional() }),
   defaultLocale: locale.prefault('en'),
   /** `security`, `transactional`, `marketing` and `social` need no entry. */

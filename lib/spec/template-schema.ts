@@ -1,7 +1,7 @@
 // One entry of a definition's `templates`, with the defaults.
 import { z } from 'zod';
 import { CHANNELS, type Field, type FieldType } from './compiled.js';
-import { count, duration, identifier, locale, oneOf, options } from './options.js';
+import { count, duration, fieldName, locale, oneOf, options } from './options.js';
 
 /** `'string'`, `'string?'` for an optional one, or the long form. */
 export type FieldDefinition =
@@ -45,7 +45,7 @@ const bodies = {
 export const bodiesSchema = options(bodies);
 
 const content = {
-  data: z.record(identifier, field).default({}),
+  data: z.record(fieldName, field).default({}),
   /** What the check and previews render. Fields left out get a made-up value. */
   sample: z.record(z.string(), z.unknown()).default({}),
   ...bodies,

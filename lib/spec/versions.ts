@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { Refusal } from '../domain/errors.js';
 import { checkBodies } from './check-bodies.js';
+import { checkLinks } from './check-email.js';
 import type { Bodies, Field, FieldType, TemplateVersion } from './compiled.js';
 import { checkData } from './data.js';
 import type { BodyFile } from './files.js';
@@ -89,6 +90,7 @@ function compileVersion(version: number, template: TemplateOptions, sources: Sou
   const sample = sampleOf(content.data, { ...template.sample, ...own?.sample }, report);
   const compiled = { version, hash: hashOf(content), sample, ...content };
   if (partialsResolve) checkBodies(compiled, report);
+  checkLinks(compiled, report);
   return compiled;
 }
 

@@ -1,0 +1,54 @@
+// Checks that look at a version's email as its reader would get it.
+import { writeEmail } from '../render/bodies.js';
+import type { EmailContent, RenderInput } from '../render/content.js';
+import { shows } from '../render/footer.js';
+import { htmlToText } from '../render/html.js';
+import type { TemplateVersion } from './compiled.js';
+import type { Report } from './problems.js';
+import { trialInputs } from './sample.js';
+
+interface Trial {
+  place: string;
+  input: RenderInput;
+  email: EmailContent;
+}
+
+/** One that does not render is left out, because `checkBodies` reports it. */
+function trials(version: TemplateVersion, data: Record<string, unknown> = {}): Trial[] {
+  const locales = Object.keys(version.locales).filter((locale) => version.locales[locale]?.email);
+  return locales.flatMap((locale) =>
+    trialInputs(version, locale).flatMap((input) => {
+      try {
+        const email = writeEmail(version, { ...input, data: { ...input.data, ...data } });
+        return [{ place: `${locale}.email`, input, email }];
+      } catch {
+        return [];
+      }
+    }),
+  );
+}
+
+/** Only a `url` field is checked at ingest, so no other may decide where a link leads. */
+export function checkLinks(version: TemplateVersion, report: Report): void {
+  const loose = Object.entries(version.data).filter(([, { type }]) => type === 'string' || type === 'json');
+  const marked = Object.fromEntries(loose.map(([name]) => [name, `unchecked:${name}:`]));
+  for (const { place, email } of trials(version, marked)) {
+    for (const [, name] of email.html.matchAll(/\b(?:href|src)\s*=\s*["']?unchecked:([\w-]+):/gi)) {
+      report(place, `"${name}" starts a link, so a caller could make it javascript:. Give the field the type 'url'.`);
+    }
+  }
+}
+
+/** CAN-SPAM: both parts of the email, in every locale, show the way out and who sent it. */
+export function checkUnsubscribable(version: TemplateVersion, report: Report): void {
+  for (const { place, input, email } of trials(version)) {
+    const parts = [htmlToText(email.html), email.text];
+    const lacks = (wanted = ''): boolean => parts.some((part) => !shows(part, wanted));
+    if (lacks(input.unsubscribeUrl)) {
+      report(place, 'It must show an unsubscribe link. Add {{ unsubscribe_url }} to each part.');
+    }
+    if (lacks(input.sender.postalAddress)) {
+      report(place, 'It must show the postal address. Add {{ sender.postal_address }} to each part.');
+    }
+  }
+}
