@@ -1,0 +1,67 @@
+import { createHash, generateKeyPairSync } from 'node:crypto';
+import { jsonReply } from '../http.js';
+import { LOCAL_TWILIO, LOCAL_WEBHOOK_SECRET } from '../local-credentials.js';
+import type { Stack } from '../stack/stack.js';
+import { jsonEndpoint, notEmulated, ServiceError } from './call.js';
+
+interface SecretProps {
+  SecretString?: string;
+  GenerateSecretString?: { SecretStringTemplate?: string; GenerateStringKey?: string; PasswordLength?: number };
+}
+
+function firebaseAccount(): string {
+  const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+  return JSON.stringify({
+    type: 'service_account',
+    project_id: 'belfry-local',
+    client_email: 'push@belfry-local.iam.gserviceaccount.com',
+    private_key: privateKey.export({ type: 'pkcs8', format: 'pem' }),
+  });
+}
+
+/** The same on every start, so that a run can be repeated. */
+function generate(arn: string, { SecretString, GenerateSecretString: wanted = {} }: SecretProps): string {
+  const password = createHash('shake256', { outputLength: (wanted.PasswordLength ?? 32) / 2 })
+    .update(arn)
+    .digest('hex');
+  if (!wanted.GenerateStringKey) return SecretString ?? password;
+  return JSON.stringify({ ...JSON.parse(wanted.SecretStringTemplate ?? '{}'), [wanted.GenerateStringKey]: password });
+}
+
+export class Secrets {
+  /** Those that have been read or set, by the id that the functions use. */
+  readonly values = new Map<string, string>();
+  private readonly makers = new Map<string, () => string>();
+
+  constructor(private readonly stack: Stack) {}
+
+  /** A provider's secret gets a fitting dummy, whether the stack makes it or only names it. */
+  deploy(stack: Stack): void {
+    for (const { arn, props } of stack.ofType<SecretProps>('AWS::SecretsManager::Secret')) {
+      this.makers.set(arn, () => generate(arn, props));
+    }
+    const { push, sms, events } = stack.settings;
+    if (push) this.makers.set(push.secretId, firebaseAccount);
+    if (sms?.provider === 'twilio') this.makers.set(sms.secretId, () => JSON.stringify(LOCAL_TWILIO));
+    for (const { secretId } of events?.webhooks ?? []) this.makers.set(secretId, () => LOCAL_WEBHOOK_SECRET);
+  }
+
+  readonly endpoint = jsonEndpoint<{ SecretId: string }>('secretsmanager', (operation, { SecretId }) => {
+    const ARN = SecretId.startsWith('arn:') ? SecretId : this.stack.arn('secretsmanager', `secret:${SecretId}-LOCAL0`);
+    return {
+      permissions: [{ action: `secretsmanager:${operation}`, resource: ARN }],
+      readOnly: true,
+      run: () => {
+        if (operation !== 'GetSecretValue') notEmulated('Secrets Manager', operation);
+        return jsonReply(200, { ARN, SecretString: this.read(SecretId) });
+      },
+    };
+  });
+
+  private read(id: string): string {
+    const value = this.values.get(id) ?? this.makers.get(id)?.();
+    if (value === undefined) throw new ServiceError('ResourceNotFoundException', `There is no secret ${id}`);
+    this.values.set(id, value);
+    return value;
+  }
+}

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import type { Cloud } from '../cloud.js';
+import { faultSchema, providerChannel } from '../providers/faults.js';
+import { FEEDBACK_SOURCES, feedbackPublisher, withEcho } from '../providers/feedback-topics.js';
+import { twilioCallback } from '../providers/twilio.js';
+import { BadInput, checked, type LocalRoutes } from './route.js';
+
+const feedback = z.strictObject({
+  source: z.enum(FEEDBACK_SOURCES),
+  message: z.union(
+    [z.string(), z.looseObject({}), z.array(z.unknown())],
+    "give the provider's payload, as an object or a string",
+  ),
+  region: z.string().optional(),
+});
+
+const twilio = z.strictObject({ fields: z.record(z.string(), z.string()), notification_id: z.string().optional() });
+
+const quota = z.strictObject({
+  channel: providerChannel,
+  per_second: z.int().min(1).optional(),
+  per_day: z.int().min(0).optional(),
+});
+
+const object = z.strictObject({
+  key: z.string().min(1),
+  text: z.string().optional(),
+  base64: z.base64().optional(),
+  content_type: z.string().default('application/octet-stream'),
+});
+
+/** Routes that play the outside world's part. */
+export function providerRoutes(cloud: Cloud): LocalRoutes {
+  return {
+    'POST faults': checked(faultSchema, (plan) => cloud.faults.add(plan)),
+    'POST feedback': checked(feedback, ({ source, message, region }) => {
+      if (!feedbackPublisher(cloud.stack, cloud.sns)(source, withEcho(message, cloud.outbox.items), region)) {
+        throw new BadInput(`The stack has no topic for ${source} feedback${region ? ` in ${region}` : ''}.`, 'source');
+      }
+    }),
+    'POST twilio': checked(twilio, async ({ fields, notification_id }) => {
+      const query = notification_id ? `?notification_id=${encodeURIComponent(notification_id)}` : '';
+      const { status } = await cloud.api.handle(
+        twilioCallback(`${cloud.stack.origin}/v1/webhooks/twilio${query}`, fields),
+      );
+      return { status };
+    }),
+    'POST quota': checked(quota, ({ channel, per_second: perSecond, per_day: perDay }) => {
+      Object.assign(cloud.outbox.quotas[channel], { perSecond, perDay });
+    }),
+    'POST objects': checked(object, ({ key, text = '', base64, content_type: contentType }) => {
+      const bucket = cloud.stack.settings.email?.attachmentsBucket;
+      if (!bucket) throw new BadInput('The stack names no bucket for attachments.');
+      const body = base64 === undefined ? Buffer.from(text) : Buffer.from(base64, 'base64');
+      cloud.s3.objects.set(`${bucket}/${key}`, { body, contentType });
+    }),
+    'POST web': checked(z.strictObject({ url: z.url(), body: z.string() }), ({ url, body }) => {
+      cloud.webPages.set(new URL(url).href, body);
+    }),
+    'DELETE sockets': () => cloud.sockets.dropAll(),
+  };
+}

@@ -1,0 +1,55 @@
+import type { DynamoDb } from './aws/dynamodb/dynamodb.js';
+import type { Sqs } from './aws/sqs.js';
+import type { Core } from './core.js';
+import type { Functions } from './lambda/functions.js';
+import type { MappingProps } from './lambda/mapping.js';
+import { QueuePoller } from './lambda/queue-poller.js';
+import { nextSweepWork, type RuleProps, startSchedule } from './lambda/schedule.js';
+import { StreamPoller } from './lambda/stream-poller.js';
+import type { Faults } from './providers/faults.js';
+import type { Stack } from './stack/stack.js';
+
+interface Services {
+  core: Core;
+  stack: Stack;
+  functions: Functions;
+  dynamodb: DynamoDb;
+  sqs: Sqs;
+  faults: Faults;
+}
+
+/** Connects the stack's queues, streams and schedules to their functions. */
+export function startEventSources(
+  { core, stack, functions, dynamodb, sqs, faults }: Services,
+  everySweep: boolean,
+): void {
+  const tables = [...dynamodb.tables.values()];
+  const streamReaders = new Map<string, StreamPoller[]>();
+  for (const { props } of stack.ofType<MappingProps>('AWS::Lambda::EventSourceMapping')) {
+    const table = tables.find(({ resource }) => resource.attributes.StreamArn === props.EventSourceArn);
+    if (table) {
+      const destination = props.DestinationConfig?.OnFailure?.Destination;
+      const poller = new StreamPoller(
+        core,
+        functions,
+        table,
+        props,
+        destination ? sqs.withArn(destination) : undefined,
+      );
+      const { ref } = functions.get(props.FunctionName).resource;
+      streamReaders.set(ref, [...(streamReaders.get(ref) ?? []), poller]);
+    } else {
+      const queue = sqs.withArn(props.EventSourceArn);
+      const channel = queue.name.replace(/-(urgent|bulk)$/, '');
+      new QueuePoller(core, functions, queue, props, () => faults.duplicatesDelivery(channel));
+    }
+  }
+  for (const [FunctionName, pollers] of streamReaders) {
+    core.metrics.gauge({ namespace: 'AWS/Lambda', name: 'IteratorAge', dimensions: { FunctionName } }, (time) =>
+      Math.max(...pollers.map((poller) => poller.iteratorAge(time))),
+    );
+  }
+  const nextWork = (name: string): number =>
+    name === 'sweep' && !everySweep ? nextSweepWork(dynamodb.table(String(stack.settings.table))) : -Infinity;
+  for (const rule of stack.ofType<RuleProps>('AWS::Events::Rule')) startSchedule(core, functions, rule, nextWork);
+}

@@ -1,0 +1,165 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { Role } from '../aws/iam.js';
+import type { Network } from '../aws/network.js';
+import type { Core } from '../core.js';
+import type { InvocationRecord } from '../hooks.js';
+import type { Sample } from '../observe/metrics.js';
+import { belfryName, type Resource, type Stack } from '../stack/stack.js';
+import { Unsupported } from '../stack/unsupported.js';
+import { iso, SECOND } from '../time/units.js';
+import type { Entropy } from './fake-crypto.js';
+import { Invocation, type Result } from './invocation.js';
+import { loadBundle } from './sandbox.js';
+
+export interface FunctionProps {
+  Code: { S3Key?: string };
+  Description?: string;
+  Handler: string;
+  Role: string;
+  Timeout?: number;
+  MemorySize?: number;
+  Environment?: { Variables: Record<string, string> };
+}
+
+export interface Host {
+  core: Core;
+  network: Network;
+  entropy?: Entropy;
+  onRecord(record: InvocationRecord): void;
+}
+
+type Handler = (event: unknown, context: object) => unknown;
+
+const MAX_VARIABLE_BYTES = 4096;
+
+const cpuMs = (): number => {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+};
+
+function environment({ ref, props }: Resource<FunctionProps>, region: string, root: string): Record<string, string> {
+  const variables = props.Environment?.Variables ?? {};
+  if (Buffer.byteLength(JSON.stringify(variables)) > MAX_VARIABLE_BYTES) {
+    throw new Error(`Lambda would refuse ${ref}: its environment variables take more than 4 KB.`);
+  }
+  return {
+    AWS_REGION: region,
+    AWS_ACCESS_KEY_ID: 'local',
+    AWS_SECRET_ACCESS_KEY: 'local',
+    AWS_LAMBDA_FUNCTION_NAME: ref,
+    AWS_LAMBDA_FUNCTION_MEMORY_SIZE: String(props.MemorySize ?? 128),
+    LAMBDA_TASK_ROOT: root,
+    // The SDK would otherwise read the developer's ~/.aws.
+    HOME: root,
+    TZ: 'UTC',
+    ...variables,
+  };
+}
+
+export class LambdaFunction {
+  readonly name: string;
+  readonly role: Role;
+  private readonly root: string;
+  private readonly env: Record<string, string>;
+  private handler?: Handler;
+
+  constructor(
+    private readonly host: Host,
+    stack: Stack,
+    readonly resource: Resource<FunctionProps>,
+  ) {
+    const root = stack.assets.get(resource.props.Code.S3Key ?? '');
+    if (!root) throw new Unsupported(`${resource.path}, whose code is not an asset of the app`);
+    this.root = root;
+    this.env = environment(resource, stack.place.region, root);
+    this.name = belfryName(resource.props.Description) ?? resource.label;
+    this.role = new Role(stack, resource.props.Role);
+  }
+
+  /** Never rejects. `samples` are the metrics that the invocation emitted. */
+  invoke(event: unknown): Promise<Result & { samples: Sample[] }> {
+    const { scheduler } = this.host.core;
+    const timeout = (this.resource.props.Timeout ?? 3) * SECOND;
+    const deadline = scheduler.elapsed + timeout;
+    const started = { real: performance.now(), cpu: cpuMs() };
+    const record: InvocationRecord = {
+      function: this.name,
+      at: iso(scheduler.now()),
+      outcome: 'ok',
+      cold: !this.handler,
+      calls: [],
+      round_trips: 0,
+      duration_ms: 0,
+      cpu_ms: 0,
+      emulator_ms: 0,
+      log_bytes: 0,
+    };
+    const ended = new Promise<Result & { samples: Sample[] }>((resolve) => {
+      const invocation = new Invocation(this.name, this.role, record, (result) => {
+        cancelTimeout();
+        record.duration_ms = performance.now() - started.real;
+        record.cpu_ms = cpuMs() - started.cpu;
+        this.report(record, result);
+        resolve({ ...result, samples: invocation.samples });
+      });
+      const cancelTimeout = scheduler.sleep(timeout, () => {
+        // Whatever it hung on may be in the module's state, and Lambda too would start afresh.
+        this.handler = undefined;
+        invocation.kill('timed_out');
+      });
+      const context = {
+        functionName: this.resource.ref,
+        functionVersion: '$LATEST',
+        invokedFunctionArn: this.resource.arn,
+        memoryLimitInMB: this.env.AWS_LAMBDA_FUNCTION_MEMORY_SIZE,
+        awsRequestId: randomUUID(),
+        logStreamName: 'local',
+        getRemainingTimeInMillis: () => Math.floor(deadline - scheduler.elapsed),
+      };
+      Invocation.current
+        .run(invocation, () => this.run(event, context))
+        .then(
+          (value) => invocation.end('ok', { ok: true, value }),
+          (error) => invocation.end('error', { ok: false, errorType: error?.name, errorMessage: error?.message }),
+        );
+    });
+    return scheduler.track('work', ended);
+  }
+
+  /** The event and the result pass through JSON, as they do on AWS. */
+  private async run(event: unknown, context: object): Promise<unknown> {
+    this.handler ??= this.load();
+    const result = await this.handler(JSON.parse(JSON.stringify(event)), context);
+    return JSON.parse(JSON.stringify(result) ?? 'null');
+  }
+
+  private load(): Handler {
+    const { core, network, entropy } = this.host;
+    const [file, name = ''] = this.resource.props.Handler.split('.');
+    const current = (): Invocation => Invocation.current.getStore() as Invocation;
+    return loadBundle(join(this.root, `${file}.js`), {
+      scheduler: core.scheduler,
+      env: this.env,
+      entropy,
+      send: (request) => network.send(request, current()),
+      exit: () => current().kill('crashed'),
+      write: (line, level) => {
+        const { record, samples, killed } = current();
+        record.log_bytes += Buffer.byteLength(line) + 1;
+        // A module has one buffer for metrics, so a dead invocation may be flushing those of the living.
+        samples.push(...core.logs.ingest(this.name, line, level, { metricsOnly: killed }));
+      },
+    })[name] as Handler;
+  }
+
+  private report(record: InvocationRecord, result: Result): void {
+    const { usage, metrics, logs } = this.host.core;
+    const dimensions = { FunctionName: this.resource.ref };
+    usage.count('lambda', `Invoke:${this.name}`);
+    if (record.log_bytes > 0) usage.count('logs', 'PutLogEvents', { bytes: record.log_bytes });
+    metrics.put({ namespace: 'AWS/Lambda', name: 'Errors', dimensions }, result.ok ? 0 : 1);
+    if (!result.ok) logs.add('error', this.name, result.errorMessage, { code: result.errorType });
+    this.host.onRecord(record);
+  }
+}

@@ -1,0 +1,106 @@
+import { createHash } from 'node:crypto';
+import type { StreamRecord, Table } from '../aws/dynamodb/table.js';
+import type { Queue } from '../aws/queue.js';
+import type { Core } from '../core.js';
+import { iso, MINUTE, SECOND } from '../time/units.js';
+import { compileFilter } from './event-filter.js';
+import { type Functions, requireGrants } from './functions.js';
+import { failedIds, type MappingProps } from './mapping.js';
+
+/** Lambda's first retries follow within moments, so these need no move of the clock. */
+const PROMPT_RETRIES = 2;
+const STREAM_RETENTION_SECONDS = 86_400;
+
+const sequenceNumber = (record: StreamRecord): string => record.dynamodb.SequenceNumber;
+const createdAt = (record: StreamRecord): number => record.dynamodb.ApproximateCreationDateTime * SECOND;
+/** A mapping says "no limit" with -1. */
+const limit = (value: number | undefined, otherwise: number): number =>
+  value === undefined || value < 0 ? otherwise : value;
+
+/** Feeds a table's stream, as one shard, to one function. The records of a partition key keep their order. */
+export class StreamPoller {
+  private readonly lanes: { waiting: StreamRecord[]; oldest?: StreamRecord }[];
+
+  constructor(
+    private readonly core: Core,
+    private readonly functions: Functions,
+    private readonly table: Table,
+    private readonly mapping: MappingProps,
+    private readonly failures: Queue | undefined,
+  ) {
+    const target = functions.get(mapping.FunctionName);
+    requireGrants(target, [
+      { action: 'dynamodb:GetRecords', resource: mapping.EventSourceArn },
+      ...(failures ? [{ action: 'sqs:SendMessage', resource: failures.arn }] : []),
+    ]);
+    this.lanes = Array.from({ length: mapping.ParallelizationFactor ?? 1 }, () => ({ waiting: [] }));
+    const filters = mapping.FilterCriteria?.Filters.map(({ Pattern }) => compileFilter(JSON.parse(Pattern)));
+    table.listeners.push((record) => {
+      if (!filters || filters.some((matches) => matches(record))) this.add(record);
+    });
+  }
+
+  /** How long the oldest unfinished record has waited. */
+  iteratorAge(time: number): number {
+    return Math.max(...this.lanes.map(({ oldest }) => (oldest ? time - createdAt(oldest) : 0)));
+  }
+
+  private add(record: StreamRecord): void {
+    const hash = createHash('md5').update(this.table.partitionOf(record.dynamodb.Keys)).digest().readUInt16BE();
+    const lane = this.lanes[hash % this.lanes.length] as StreamPoller['lanes'][number];
+    lane.waiting.push(record);
+    if (lane.oldest) return;
+    lane.oldest = record;
+    void this.drain(lane);
+  }
+
+  private async drain(lane: StreamPoller['lanes'][number]): Promise<void> {
+    while (lane.oldest) {
+      await this.core.scheduler.turn();
+      await this.process(lane.waiting.splice(0, this.mapping.BatchSize ?? 100), 0);
+      lane.oldest = lane.waiting[0];
+    }
+  }
+
+  private async process(batch: StreamRecord[], retries: number): Promise<void> {
+    const target = this.functions.get(this.mapping.FunctionName);
+    const result = await target.invoke({ Records: this.core.hooks.streamBatch?.(target.name, [...batch]) ?? batch });
+    const failed = failedIds(this.mapping, batch.map(sequenceNumber), result);
+    if (failed.length === 0) return;
+
+    // Everything from the first failure on goes again. Splitting a batch uses up no retry.
+    const rest = batch.slice(batch.findIndex((record) => failed.includes(sequenceNumber(record))));
+    if (this.mapping.BisectBatchOnFunctionError && rest.length > 1) {
+      const half = Math.ceil(rest.length / 2);
+      await this.process(rest.slice(0, half), retries);
+      return this.process(rest.slice(half), retries);
+    }
+    const maxAge = limit(this.mapping.MaximumRecordAgeInSeconds, STREAM_RETENTION_SECONDS) * SECOND;
+    if (retries >= limit(this.mapping.MaximumRetryAttempts, Infinity))
+      return this.giveUp(rest, 'RetryAttemptsExhausted');
+    if (rest.some((record) => this.core.now() - createdAt(record) > maxAge))
+      return this.giveUp(rest, 'RecordAgeExceeded');
+    const backoff = retries < PROMPT_RETRIES ? 0 : Math.min(2 ** (retries - PROMPT_RETRIES) * SECOND, MINUTE);
+    await new Promise<void>((resolve) => this.core.scheduler.at(this.core.now() + backoff, resolve));
+    return this.process(rest, retries + 1);
+  }
+
+  /** The destination is told where the records are, not what they hold. */
+  private giveUp(records: StreamRecord[], condition: string): void {
+    const numbers = records.map(sequenceNumber);
+    this.failures?.send(
+      JSON.stringify({
+        version: '1.0',
+        timestamp: iso(this.core.now()),
+        requestContext: { functionArn: this.functions.get(this.mapping.FunctionName).resource.arn, condition },
+        DDBStreamBatchInfo: {
+          shardId: 'shardId-local',
+          startSequenceNumber: numbers[0],
+          endSequenceNumber: numbers.at(-1),
+          batchSize: records.length,
+          streamArn: this.mapping.EventSourceArn,
+        },
+      }),
+    );
+  }
+}

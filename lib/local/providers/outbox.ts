@@ -1,0 +1,84 @@
+import type { ProviderChannel } from '../../spec/compiled.js';
+import type { Reply } from '../aws/call.js';
+import type { Core } from '../core.js';
+import { iso, SECOND } from '../time/units.js';
+import { type Faults, fateOf } from './faults.js';
+import { Quota } from './quota.js';
+
+export interface OutboxItem {
+  /** Its place in the outbox, from 0. */
+  index: number;
+  channel: ProviderChannel;
+  provider: 'ses' | 'aws-sms' | 'twilio' | 'fcm';
+  to: string;
+  at: string;
+  notification_id?: string;
+  outcome: 'accepted' | 'rejected';
+  provider_message_id?: string;
+  /** Why it was rejected. */
+  error?: string;
+  from?: string;
+  reply_to?: string;
+  region?: string;
+  configuration_set?: string;
+  subject?: string;
+  text?: string;
+  html?: string;
+  headers?: Record<string, string>;
+  attachments?: { filename: string; content_type?: string; base64: string }[];
+  title?: string;
+  data?: Record<string, string>;
+}
+
+/** The ways a provider says no. `invalid` is a request that it would really refuse. */
+export type Rejection = 'transient' | 'permanent' | 'throttled' | 'unregistered' | 'invalid';
+
+export interface Submission {
+  message: Omit<OutboxItem, 'index' | 'at' | 'outcome'>;
+  /** What is wrong with the request, if anything. */
+  problem?: string;
+  /** Makes an id in the provider's own style from a unique number. */
+  id(serial: string): string;
+  accepted(id: string): Reply;
+  rejected(why: Rejection, problem: string): Reply;
+  /** Reports the delivery. Called only while the clock runs. */
+  receipt?(id: string): void;
+}
+
+const RECEIPT_DELAY = SECOND;
+
+/** What the fake providers share: faults, quotas and the record of each call. */
+export class Outbox {
+  readonly items: OutboxItem[] = [];
+  readonly quotas: Record<ProviderChannel, Quota> = { email: new Quota(), sms: new Quota(), push: new Quota() };
+
+  constructor(
+    private readonly core: Core,
+    private readonly faults: Faults,
+  ) {}
+
+  submit(submission: Submission, throttle = false): Reply {
+    const { message, problem } = submission;
+    const now = this.core.now();
+    const quota = this.quotas[message.channel];
+    const refusal = problem ? 'invalid' : throttle || quota.isSpent(now) ? 'throttled' : undefined;
+    const fault = refusal ?? this.faults.forCall(message.channel, message.to, message.region);
+    const entry = { index: this.items.length, ...message, at: iso(now) };
+    if (
+      fault === 'invalid' ||
+      fault === 'throttled' ||
+      fault === 'transient' ||
+      fault === 'permanent' ||
+      fault === 'unregistered'
+    ) {
+      this.items.push({ ...entry, outcome: 'rejected', error: problem ?? fault });
+      return submission.rejected(fault, problem ?? `A simulated ${fault} fault`);
+    }
+    // The time keeps ids apart from those in a state that was loaded.
+    const id = submission.id(now.toString(16).padStart(16, '0') + String(entry.index).padStart(16, '0'));
+    this.items.push({ ...entry, outcome: 'accepted', provider_message_id: id });
+    quota.use(now);
+    if (!this.core.scheduler.frozen) this.core.scheduler.at(now + RECEIPT_DELAY, () => submission.receipt?.(id));
+    return { ...submission.accepted(id), fate: fateOf(fault) };
+  }
+}

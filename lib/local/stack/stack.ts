@@ -1,0 +1,73 @@
+import { SETTINGS_VARIABLE, type Settings } from '../../spec/wiring.js';
+import type { StackArtifact } from './assembly.js';
+import type { Attributes, Place } from './attributes.js';
+import { Resolver } from './intrinsics.js';
+import { checkSupported } from './support.js';
+
+export interface Resource<Props = Record<string, unknown>> {
+  logicalId: string;
+  type: string;
+  /** Its construct's id. */
+  label: string;
+  /** Its construct's path below the stack. */
+  path: string;
+  ref: string;
+  arn: string;
+  attributes: Attributes;
+  props: Props;
+}
+
+/** The construct describes its functions and outputs as `Belfry <name>`. */
+export const belfryName = (description = ''): string | undefined => /^Belfry (\S+)$/.exec(description)?.[1];
+
+/** A synthesized stack as if deployed: every reference resolved, and its APIs' addresses pointing at `origin`. */
+export class Stack {
+  readonly place: Place;
+  readonly assets: Map<string, string>;
+  readonly resources: Resource[];
+  readonly outputs: Record<string, string>;
+  /** What the functions are told, taken together. */
+  readonly settings: Partial<Settings> = {};
+
+  constructor(
+    { template, assets, ...place }: StackArtifact,
+    readonly origin: string,
+  ) {
+    this.place = place;
+    this.assets = assets;
+    checkSupported(template);
+    const resolver = new Resolver(template, place);
+    const endpoints = Object.keys(template.Resources).flatMap((id) => resolver.attributes(id).ApiEndpoint ?? []);
+    const localize = (text: string, endpoint: string): string =>
+      text.replaceAll(endpoint, endpoint.startsWith('wss') ? origin.replace('http', 'ws') : origin);
+    const resolve = <T>(value: unknown): T =>
+      JSON.parse(endpoints.reduce(localize, JSON.stringify(resolver.resolve(value))));
+
+    this.resources = Object.entries(template.Resources)
+      .filter(([, { Type }]) => Type !== 'AWS::CDK::Metadata')
+      .map(([logicalId, { Type: type, Properties = {}, Metadata }]) => {
+        const attributes = resolver.attributes(logicalId);
+        const path = (Metadata?.['aws:cdk:path'] ?? logicalId).replace(/^[^/]+\/|\/(Resource|Default)$/g, '');
+        const label = path.slice(path.lastIndexOf('/') + 1);
+        const { Ref: ref, Arn: arn = '' } = attributes;
+        return { logicalId, type, label, path, ref, arn, attributes, props: resolve(Properties) };
+      });
+    const outputs = Object.entries(template.Outputs ?? {});
+    this.outputs = Object.fromEntries(
+      outputs.map(([key, { Value, Description }]) => [belfryName(Description) ?? key, resolve<string>(Value)]),
+    );
+
+    type Environment = { Environment?: { Variables: Record<string, string> } };
+    for (const { props } of this.ofType<Environment>('AWS::Lambda::Function')) {
+      Object.assign(this.settings, JSON.parse(props.Environment?.Variables[SETTINGS_VARIABLE] ?? '{}'));
+    }
+  }
+
+  ofType<Props>(...types: string[]): Resource<Props>[] {
+    return this.resources.filter(({ type }) => types.includes(type)) as Resource<Props>[];
+  }
+
+  arn(service: string, resource: string, region = this.place.region): string {
+    return `arn:aws:${service}:${region}:${this.place.account}:${resource}`;
+  }
+}

@@ -1,0 +1,47 @@
+import { resolve } from 'node:path';
+import { App, Stack } from 'aws-cdk-lib';
+import { EventBus } from 'aws-cdk-lib/aws-events';
+import { Bucket } from 'aws-cdk-lib/aws-s3';
+import { Secret } from 'aws-cdk-lib/aws-secretsmanager';
+import { Belfry, BelfryStandby } from '../../lib/index.js';
+import { STANDBY_REGION, type Variant } from './variant.js';
+
+function merge(base: any, patch: any): any {
+  if (patch === undefined) return base;
+  if (typeof patch !== 'object' || Array.isArray(patch)) return patch;
+  const merged = { ...base };
+  for (const [key, value] of Object.entries(patch)) {
+    if (value === null) delete merged[key];
+    else merged[key] = merge(base?.[key], value);
+  }
+  return merged;
+}
+
+const app = new App();
+const variant: Variant = app.node.getContext('variant');
+const { default: spec } = await import(resolve(variant.specFile ?? 'belfry.spec.ts'));
+
+// The same ids as in bin/app.ts, so that a variant can be deployed over the example.
+const stack = new Stack(app, 'Belfry', { env: variant.standby ? { region: 'us-east-1' } : undefined });
+const secret = (id: string) => Secret.fromSecretNameV2(stack, id, `belfry/${id.toLowerCase()}`);
+const standby = () => new BelfryStandby(new Stack(app, 'Standby', { env: { region: STANDBY_REGION } }), 'Standby');
+
+const props = {
+  spec: merge(spec, variant.spec),
+  email: {
+    from: 'Acme <hello@acme.example>',
+    standby: variant.standby ? standby() : undefined,
+    attachments: variant.attachments ? Bucket.fromBucketName(stack, 'Attachments', 'acme-attachments') : undefined,
+  },
+  sms: variant.twilio
+    ? { provider: 'twilio', from: '+18005550100', secret: secret('Twilio') }
+    : { originationIdentity: '+18005550100' },
+  push: { secret: secret('Firebase') },
+  events: variant.events && {
+    bus: variant.events.bus ? EventBus.fromEventBusName(stack, 'Bus', 'default') : undefined,
+    webhooks: variant.events.webhooks?.map((webhook, index) => ({ ...webhook, secret: secret(`Webhook${index}`) })),
+  },
+};
+
+new Belfry(stack, 'Notifications', merge(props, variant.props));
+app.synth();

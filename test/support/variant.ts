@@ -1,0 +1,21 @@
+/** How a test's stack differs from the example app's. It travels to variant-app.ts as CDK context. */
+export interface Variant {
+  /** Merged into the construct's props; `null` removes one, as in `{ sms: null }`. */
+  props?: object;
+  /** A module whose default export replaces the example spec, from the repo's root. */
+  specFile?: string;
+  /** Merged into the compiled spec; `null` removes a key. */
+  spec?: object;
+  twilio?: boolean;
+  /** A standby SES region, in STANDBY_REGION. */
+  standby?: boolean;
+  attachments?: boolean;
+  events?: { bus?: boolean; webhooks?: { url: string; types?: string[] }[] };
+}
+
+export const STANDBY_REGION = 'us-west-2';
+
+export const variantOptions = (variant: Variant) => ({
+  app: 'tsx test/support/variant-app.ts',
+  context: { variant },
+});
