@@ -44,7 +44,9 @@ function fakeProcess({ env, write, exit }: Surroundings): NodeJS.Process {
         done();
       },
     });
-  const own = { env: { ...env }, stdout: output('info'), stderr: output('error'), exit };
+  // The SDK warns about this machine's Node, which is not the one that Lambda runs.
+  const emitWarning = (): void => {};
+  const own = { env: { ...env }, stdout: output('info'), stderr: output('error'), exit, emitWarning };
   return Object.create(process, Object.getOwnPropertyDescriptors(own));
 }
 

@@ -1,6 +1,6 @@
 // dynalite validates requests and evaluates expressions. Its actions are called directly, on rows that we keep.
-import { EventEmitter } from 'node:events';
 import { createRequire } from 'node:module';
+import { Stream } from 'node:stream';
 import { isDeepStrictEqual } from 'node:util';
 import { ServiceError } from '../call.js';
 import type { Item } from './item.js';
@@ -98,7 +98,7 @@ export function evaluate(action: Action, request: object, schema: Schema, rows: 
   // An update of a missing item builds the new one in its key.
   if (input.Key) input.Key = { ...input.Key };
   const outcome: Outcome = { response: {}, read: [] };
-  const values = new EventEmitter();
+  const values = new Stream();
   let range: Range | undefined;
   let finished = false;
   const itemDb = {
