@@ -59,7 +59,11 @@ export class Stack {
 
     type Environment = { Environment?: { Variables: Record<string, string> } };
     for (const { props } of this.ofType<Environment>('AWS::Lambda::Function')) {
-      Object.assign(this.settings, JSON.parse(props.Environment?.Variables[SETTINGS_VARIABLE] ?? '{}'));
+      const own: Partial<Settings> = JSON.parse(props.Environment?.Variables[SETTINGS_VARIABLE] ?? '{}');
+      // A function is told only of the queues that it uses.
+      const sendQueues = { ...this.settings.sendQueues, ...own.sendQueues };
+      const deadLetterQueues = { ...this.settings.deadLetterQueues, ...own.deadLetterQueues };
+      Object.assign(this.settings, own, { sendQueues, deadLetterQueues });
     }
   }
 

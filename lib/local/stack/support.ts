@@ -31,7 +31,7 @@ const PROPERTIES: Record<string, string> = {
     'FunctionName Code Handler Runtime Role Environment Timeout MemorySize Architectures LoggingConfig TracingConfig KmsKeyArn RecursiveLoop',
   'AWS::S3::Bucket':
     'BucketName BucketEncryption PublicAccessBlockConfiguration VersioningConfiguration LifecycleConfiguration OwnershipControls',
-  'AWS::SES::ConfigurationSet': 'Name DeliveryOptions ReputationOptions SuppressionOptions TrackingOptions',
+  'AWS::SES::ConfigurationSet': 'Name DeliveryOptions ReputationOptions SuppressionOptions TrackingOptions VdmOptions',
   'AWS::SES::ConfigurationSetEventDestination': 'ConfigurationSetName EventDestination',
   'AWS::SMSVOICE::ConfigurationSet': 'ConfigurationSetName EventDestinations',
   'AWS::SNS::Subscription': 'Protocol TopicArn Endpoint RawMessageDelivery RedrivePolicy Region',
