@@ -72,21 +72,22 @@ export async function synthesize(options: AppOptions): Promise<string> {
     'aws:cdk:enable-path-metadata': true,
   };
   const cache = join(cwd, '.belfry', 'assemblies');
-  const assembly = join(cache, hashInputs(cwd, { app, context }));
-  if (!fs.existsSync(assembly)) {
-    fs.mkdirSync(cache, { recursive: true });
-    pruneUnused(cache);
-    // Several may start at once: each builds apart, and the first to finish is kept.
-    const draft = fs.mkdtempSync(join(cache, 'draft-'));
-    try {
-      await runApp(app, cwd, context, draft);
-      await fs.promises.rename(draft, assembly).catch((error) => {
-        if (!fs.existsSync(assembly)) throw error;
-      });
-    } finally {
-      fs.rmSync(draft, { recursive: true, force: true });
-    }
+  const locate = (): string => join(cache, hashInputs(cwd, { app, context }));
+  const assembly = locate();
+  if (fs.existsSync(assembly)) {
+    fs.utimesSync(assembly, new Date(), new Date());
+    return assembly;
   }
-  fs.utimesSync(assembly, new Date(), new Date());
+  fs.mkdirSync(cache, { recursive: true });
+  pruneUnused(cache);
+  // Several may start at once: each builds apart, and the first to finish is kept.
+  const draft = fs.mkdtempSync(join(cache, 'draft-'));
+  await runApp(app, cwd, context, draft);
+  // If a file was saved meanwhile, the draft may belong to neither hash.
+  if (locate() !== assembly) return draft;
+  await fs.promises.rename(draft, assembly).catch((error) => {
+    if (!fs.existsSync(assembly)) throw error;
+    fs.rmSync(draft, { recursive: true });
+  });
   return assembly;
 }

@@ -1,0 +1,48 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { synthesize } from '../../lib/local/stack/synth.js';
+
+/** A project whose app copies input.txt into its assembly, after running `first`. */
+function project(first = '') {
+  const cwd = mkdtempSync(join(tmpdir(), 'belfry-'));
+  onTestFinished(() => rmSync(cwd, { recursive: true }));
+  const save = (text: string) => writeFileSync(join(cwd, 'input.txt'), text);
+  save('one');
+  writeFileSync(join(cwd, 'cdk.json'), JSON.stringify({ app: 'node app.cjs' }));
+  writeFileSync(
+    join(cwd, 'app.cjs'),
+    `const fs = require('fs'); ${first};
+     fs.appendFileSync('runs.log', 'x');
+     fs.copyFileSync('input.txt', process.env.CDK_OUTDIR + '/manifest.json');`,
+  );
+  return {
+    save,
+    runs: () => readFileSync(join(cwd, 'runs.log')).length,
+    synth: async () => readFileSync(join(await synthesize({ cwd }), 'manifest.json'), 'utf8'),
+  };
+}
+
+test('the app runs again only when a file changes', async () => {
+  const { save, runs, synth } = project();
+  expect([await synth(), await synth(), runs()]).toEqual(['one', 'one', 1]);
+  save('two');
+  expect([await synth(), runs()]).toEqual(['two', 2]);
+});
+
+test('several can start at once', async () => {
+  const { synth } = project();
+  expect(await Promise.all([synth(), synth(), synth()])).toEqual(['one', 'one', 'one']);
+});
+
+test('a file saved during a synth does not poison the cache', async () => {
+  const { save, synth } = project("if (!fs.existsSync('runs.log')) fs.writeFileSync('input.txt', 'two')");
+  expect(await synth()).toBe('two');
+  save('one');
+  expect(await synth()).toBe('one');
+});
+
+test("a failing app's own message is shown", async () => {
+  await expect(project("throw new Error('Name a sender')").synth()).rejects.toThrow('Name a sender');
+});
