@@ -1,11 +1,14 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import { Metrics, MetricUnit } from '@aws-lambda-powertools/metrics';
+import { Refusal } from './domain/errors.js';
 import { METRIC_NAMESPACE, type MetricName, type TemplateMetricName } from './spec/wiring.js';
 
 export const logger = new Logger({ serviceName: 'belfry' });
 
 /** An error as a log may hold it. A message can quote what a user sent, so only its class and frames are kept. */
 export function describeError(error: unknown): { error: string; frames?: string[] } {
+  // Belfry's own refusals are written to be shown.
+  if (error instanceof Refusal) return { error: error.message };
   if (!(error instanceof Error)) return { error: typeof error };
   const frames = error.stack?.split('\n').filter((line) => line.startsWith('    at '));
   return { error: error.name, frames: frames?.slice(0, 5).map((line) => line.trim()) };

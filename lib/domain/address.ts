@@ -23,6 +23,8 @@ export interface AddressRecord {
   channel: AddressChannel;
   /** Kept only while it is blocked, for export, and removed when its user is erased. */
   address?: string;
+  /** Its user was erased, so a bounce that is still on its way must not bring the address back. */
+  erased?: boolean;
   bounce?: Block;
   stop?: Block;
   /** When a bounce was last lifted, and the time of the newest bounce that was known then. */

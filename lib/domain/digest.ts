@@ -19,8 +19,10 @@ export interface DigestDraft {
   user_id: string;
   /** The id that the digest's notification will have. */
   id: string;
+  template: string;
+  template_version: number;
   started_at: Instant;
-  /** The last notification that was looked at. */
+  /** Notifications with a lower id have been looked at. */
   cursor: string;
   total: number;
   groups: DigestGroup[];

@@ -10,6 +10,8 @@ export interface Effects {
   tickets: { channel: Channel; ticket: number; until?: Instant }[];
   ladder?: { name: string; next_at: Instant };
   deadLetter: boolean;
+  /** The day's SMS budget stopped it, which on-call must hear of. */
+  overBudget: boolean;
   counters: Counter[];
   events: { type: StatusEventType; channel: Channel }[];
 }
@@ -55,6 +57,9 @@ function newEvents(before: Notification | undefined, after: Notification): Effec
   return after.read_at && !before?.read_at ? [...changes, { channel: 'in_app', type: 'read' }] : changes;
 }
 
+const isOverBudget = (notification: Notification | undefined): boolean =>
+  notification?.channels.sms?.suppression_detail === 'sms_budget';
+
 export function effectsOf(before: Notification | undefined, after: Notification): Effects {
   const { ladder } = after;
   const lastJob = before?.jobs.email;
@@ -62,13 +67,14 @@ export function effectsOf(before: Notification | undefined, after: Notification)
     tickets: newTickets(before, after),
     ladder: ladder?.machine_at && !before?.ladder?.machine_at ? ladder : undefined,
     deadLetter: Boolean(lastJob && !after.jobs.email && after.channels.email?.dead_letter),
+    overBudget: isOverBudget(after) && !isOverBudget(before),
     counters: newCounters(before, after),
     events: newEvents(before, after),
   };
 }
 
-export const hasEffects = ({ tickets, ladder, deadLetter, counters, events }: Effects): boolean =>
-  Boolean(tickets.length || ladder || deadLetter || counters.length || events.length);
+export const hasEffects = ({ tickets, ladder, deadLetter, overBudget, counters, events }: Effects): boolean =>
+  Boolean(tickets.length || ladder || deadLetter || overBudget || counters.length || events.length);
 
 export function statusEventOf(
   notification: Notification,

@@ -26,7 +26,7 @@ export interface Inbox {
   sequence: number;
   /** When the oldest item leaves. */
   tidy_at?: Instant;
-  /** Open WebSocket connections, and when each was made. */
+  /** Open WebSocket connections, and when each will have closed at the latest. */
   connections?: Record<string, Instant>;
   /** The last change, kept only while someone is connected to hear of it. */
   change?: { kind: InboxChangeKind; ids: string[] };

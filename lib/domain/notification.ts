@@ -45,6 +45,8 @@ export interface ChannelState extends Partial<Suppression> {
   digest_id?: string;
   /** The email ran out of retries, and a redrive may try it again. */
   dead_letter?: boolean;
+  /** The receipt that set the status. */
+  receipt?: { at: Instant; response?: string };
   opened_at?: Instant;
   clicked_at?: Instant;
   complained_at?: Instant;

@@ -1,5 +1,5 @@
 import { type Category, CHANNELS, type Channel, type CompiledSpec, type TemplatePolicy } from '../spec/compiled.js';
-import { nearest } from '../spec/nearest.js';
+import { suggest } from '../spec/nearest.js';
 import { invalid } from './errors.js';
 
 export type CategoryChoices = Record<string, Partial<Record<Channel, boolean>>>;
@@ -46,8 +46,7 @@ export function oneOf<Name extends string>(given: string, names: readonly Name[]
   const typed = given.trim().toLowerCase();
   const found = names.find((name) => name.toLowerCase() === typed);
   if (found) return found;
-  const guess = nearest(typed, [...names]);
-  throw invalid(field, `Unknown ${what}. ${guess ? `Did you mean "${guess}"?` : `Use one of: ${names.join(', ')}.`}`);
+  throw invalid(field, `Unknown ${what}. ${suggest(typed, names)}`);
 }
 
 export function withPreferences(spec: CompiledSpec, present: Preferences = {}, change: PreferencesChange): Preferences {

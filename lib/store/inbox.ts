@@ -17,6 +17,7 @@ export const inboxAt = (recipient: RecipientKey): Slot<Inbox> => ({
 
 export const unreadOf = (recipient: RecipientKey, epoch: number): Range => ({
   partition: `UNREAD#${recipient}#${epoch}`,
+  prefix: 'I#',
   inGroupIndex: true,
 });
 
@@ -49,4 +50,12 @@ export const digestDraftAt = (recipient: RecipientKey): Slot<DigestDraft> => ({
   sk: 'DIGEST',
   kind: 'digest_draft',
   handling: (draft) => ({ due: draft.started_at }),
+});
+
+/** Tells `$disconnect`, which brings no token, whose connection it was. */
+export const connectionAt = (id: string): Slot<{ recipient: RecipientKey; kept_until: number }> => ({
+  pk: `CONNECTION#${id}`,
+  sk: 'CONNECTION',
+  kind: 'connection',
+  handling: (connection) => ({ expires: connection.kept_until }),
 });

@@ -9,9 +9,9 @@ export interface Range {
   prefix?: string;
   inGroupIndex?: boolean;
   oldestFirst?: boolean;
-  /** Bounds on what follows the prefix, both included. */
+  /** Bounds on what follows the prefix. */
   from?: string;
-  to?: string;
+  before?: string;
 }
 
 /** Where a page ended. */
@@ -27,11 +27,14 @@ export interface Page<T> {
   next?: Position;
 }
 
+/** Keys are ASCII, so this followed by `~` is above every lower key. */
+const justBelow = (key: string): string => key.slice(0, -1) + String.fromCharCode(key.charCodeAt(key.length - 1) - 1);
+
 function inputFor(
   table: Table,
-  { partition, prefix = '', inGroupIndex, oldestFirst, from, to }: Range,
+  { partition, prefix = '', inGroupIndex, oldestFirst, from, before }: Range,
 ): QueryCommandInput {
-  const bounds = { ':from': `${prefix}${from ?? ''}` || ' ', ':to': `${prefix}${to ?? ''}~` };
+  const bounds = { ':from': `${prefix}${from ?? ''}` || ' ', ':to': `${prefix}${before ? justBelow(before) : ''}~` };
   return {
     TableName: table.name,
     IndexName: inGroupIndex ? TABLE.groupIndex.name : undefined,
@@ -59,10 +62,10 @@ export async function queryRows(table: Table, range: Range, { limit, after }: Pa
   return { items: rows.filter(isLive).filter((row) => row.group_key === range.partition), next };
 }
 
-export async function query<T>(table: Table, range: Range, paging: Paging): Promise<Page<T>> {
-  const { items, next } = await queryRows(table, range, paging);
-  return { items: items.map((row) => valueIn<T>(row)), next };
-}
+const valuesOf = <T>({ items, next }: Page<Row>): Page<T> => ({ items: items.map((row) => valueIn<T>(row)), next });
+
+export const query = async <T>(table: Table, range: Range, paging: Paging): Promise<Page<T>> =>
+  valuesOf(await queryRows(table, range, paging));
 
 export async function* pagesOf(table: Table, range: Range, limit: number): AsyncGenerator<Row[]> {
   let after: Position | undefined;
@@ -81,19 +84,22 @@ export async function queryAll<T>(table: Table, range: Range): Promise<T[]> {
 }
 
 /** Pages through several ranges, one after another. */
-export async function queryAcross<T>(table: Table, ranges: Range[], paging: Paging): Promise<Page<T>> {
+export async function queryRowsAcross(table: Table, ranges: Range[], paging: Paging): Promise<Page<Row>> {
   const { range: first = 0, ...key } = paging.after ?? {};
   let after = Object.keys(key).length > 0 ? key : undefined;
-  const items: T[] = [];
+  const items: Row[] = [];
   for (let index = Number(first); index < ranges.length; index++) {
     if (items.length === paging.limit) return { items, next: { range: index } };
-    const page = await query<T>(table, ranges[index] as Range, { limit: paging.limit - items.length, after });
+    const page = await queryRows(table, ranges[index] as Range, { limit: paging.limit - items.length, after });
     items.push(...page.items);
     if (page.next) return { items, next: { ...page.next, range: index } };
     after = undefined;
   }
   return { items };
 }
+
+export const queryAcross = async <T>(table: Table, ranges: Range[], paging: Paging): Promise<Page<T>> =>
+  valuesOf(await queryRowsAcross(table, ranges, paging));
 
 /** Stops after `maxCalls` megabytes, and is then a lower bound. */
 export async function countRows(table: Table, range: Range, maxCalls: number): Promise<number> {

@@ -41,11 +41,13 @@ export interface Broadcast {
   id: string;
   template: string;
   topic: string;
-  /** Encrypted, since some fields may be secret. Gone once the fan-out has ended. */
+  /** Encrypted, since some fields may be secret. Gone once it is cancelled or has expired. */
   data?: string;
   tenant?: string;
   send_at?: Instant;
   created_at: Instant;
+  /** The template's lifetime after the start. The fan-out stops here. */
+  expires_at: Instant;
   cancelled_at?: Instant;
   kept_until: number;
 }
@@ -54,7 +56,7 @@ export const broadcastAt = (id: string): Slot<Broadcast> => ({
   pk: `BROADCAST#${id}`,
   sk: 'BROADCAST',
   kind: 'broadcast',
-  handling: (broadcast) => ({ expires: broadcast.kept_until }),
+  handling: (broadcast) => ({ expires: broadcast.kept_until, due: broadcast.data && broadcast.expires_at }),
 });
 
 /** A broadcast's progress through one shard of its topic. */

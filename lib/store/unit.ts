@@ -63,7 +63,7 @@ export class Unit {
   }
 
   /** As `get`, with a value to start from. That value is stored only if it is `put`. */
-  async getOr<T>(slot: Slot<T>, blank: T): Promise<T> {
+  async getOr<T>(slot: Slot<T>, blank: NoInfer<T>): Promise<T> {
     await this.get(slot);
     const entry = this.entryAt(slot);
     entry.value ??= blank;
@@ -101,6 +101,15 @@ export class Unit {
   /** Removes a row whatever it holds, without reading it. */
   discard({ pk, sk }: RowKey): void {
     this.include({ pk, sk }, { operation: { Delete: { TableName: this.table.name, Key: { pk, sk } } } });
+  }
+
+  /** Sets or removes a row whatever it holds, without reading it. */
+  overwrite<T>(slot: Slot<T>, value: T | undefined): void {
+    if (value === undefined) this.discard(slot);
+    else
+      this.include(slot, {
+        operation: { Put: { TableName: this.table.name, Item: rowOf(slot, value, newRevision()) } },
+      });
   }
 
   writes(): Write[] {

@@ -4,7 +4,7 @@ import { bucketOf, digestOf, type RecipientKey } from '../domain/ids.js';
 import type { Pool, Usage } from '../domain/limits.js';
 import { DAY, type Instant } from '../domain/time.js';
 import type { User } from '../domain/user.js';
-import { type Page, type Paging, query, queryAcross, type Range, shardsOf } from './query.js';
+import { type Page, type Paging, query, queryAcross, queryAll, type Range, shardsOf } from './query.js';
 import { epochSeconds, type Slot } from './rows.js';
 import type { Table } from './table.js';
 
@@ -40,6 +40,9 @@ export const consentAt = (recipient: RecipientKey, obtainedAt: Instant, mark: st
 
 export const listConsents = (table: Table, recipient: RecipientKey, paging: Paging): Promise<Page<ConsentEntry>> =>
   query(table, { partition: partitionOf(recipient), prefix: 'CONSENT#' }, paging);
+
+export const consentsDated = (table: Table, recipient: RecipientKey, obtainedAt: Instant): Promise<ConsentEntry[]> =>
+  queryAll(table, { partition: partitionOf(recipient), prefix: `CONSENT#${obtainedAt}#` });
 
 function usageAt(recipient: RecipientKey, sk: string, longestWindow: number): Slot<Usage> {
   const handling = (): { expires: number } => ({ expires: Math.ceil(Date.now() / 1000) + longestWindow });

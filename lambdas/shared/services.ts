@@ -1,0 +1,26 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { required, type Services } from '../../lib/pipeline/services.js';
+import { readSecret } from '../../lib/providers/secrets.js';
+import type { CompiledSpec } from '../../lib/spec/compiled.js';
+import { SPEC_FILE } from '../../lib/spec/wiring.js';
+import { Keyring } from '../../lib/store/keyring.js';
+import { documentClient, Table } from '../../lib/store/table.js';
+import { readSettings } from './settings.js';
+
+export const readBundled = (name: string): string =>
+  readFileSync(join(process.env.LAMBDA_TASK_ROOT ?? '.', name), 'utf8');
+
+export const settings = readSettings();
+export const spec: CompiledSpec = JSON.parse(readBundled(SPEC_FILE));
+
+const client = documentClient();
+let keys: { secret: string; keyring: Keyring } | undefined;
+
+export const openTable = (): Table => new Table(client, settings.table);
+
+export async function openServices(): Promise<Services> {
+  const secret = await readSecret(required(settings.keyringSecretId, 'keyringSecretId'));
+  if (keys?.secret !== secret) keys = { secret, keyring: new Keyring(secret) };
+  return { table: openTable(), keyring: keys.keyring, spec, settings };
+}

@@ -1,0 +1,37 @@
+import { newId, recipientKeyOf } from '../domain/ids.js';
+import { keptUntil } from '../pipeline/compose.js';
+import { auditEntryAt } from '../store/audit.js';
+import type { Unit } from '../store/unit.js';
+import type { Call, Route } from './route.js';
+
+function subjectOf(route: Route, params: Record<string, string | undefined>): string | undefined {
+  const userId = route.path.startsWith('/v1/users/') ? params.id : params.user;
+  return userId && recipientKeyOf(userId);
+}
+
+/** Runs a route. With a `manage` key, the audit row joins the change's own transaction, or else follows it. */
+export async function audited(route: Route, call: Call): Promise<unknown> {
+  const { services, key } = call;
+  if (route.method === 'GET' || route.unaudited || !key?.scopes.includes('manage')) return route.handle(call);
+  const { table } = services;
+  const record = (unit: Unit): void => {
+    const id = newId(unit.now);
+    const details = JSON.parse(JSON.stringify(route.audit?.(call) ?? {}));
+    const who = { key_id: key.id, key_name: key.name, subject: subjectOf(route, call.params) };
+    unit.put(auditEntryAt(id), {
+      id,
+      at: unit.now,
+      action: route.id,
+      ...who,
+      details,
+      kept_until: keptUntil(services, unit.now),
+    });
+  };
+  table.rider = record;
+  const answer = await route.handle(call);
+  if (table.rider) {
+    table.rider = undefined;
+    await table.transact(record);
+  }
+  return answer;
+}

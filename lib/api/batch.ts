@@ -1,0 +1,78 @@
+import { Refusal, tooLarge } from '../domain/errors.js';
+import { bucketOf } from '../domain/ids.js';
+import { groupsOf } from '../pipeline/concurrency.js';
+import type { Order } from '../pipeline/order.js';
+import type { Services } from '../pipeline/services.js';
+import type { ApiKey } from '../store/api-keys.js';
+import { chunksOf } from '../store/reader.js';
+import type { Idempotency } from './idempotency.js';
+import { check, MAX_BODY_BYTES } from './input.js';
+import { acceptAndView, permittedOrder, personalFields, readFirst, sendRequest } from './send-request.js';
+import { errorBody, refusalOf } from './serve.js';
+import type { NotificationView } from './views.js';
+
+/** One recipient's rows stay in one line, in order, so they never race each other. */
+const LINES = 32;
+/** A row may take 14 of a transaction's 100 writes. A large one goes alone, within its 4 MB. */
+const ROWS_PER_TRANSACTION = 6;
+const LARGE_ROW_BYTES = 100_000;
+
+export type BatchResult = NotificationView | ReturnType<typeof errorBody>;
+
+interface Row {
+  index: number;
+  order: Order;
+  bytes: number;
+}
+
+function rowError(error: unknown): BatchResult {
+  if (error instanceof Refusal && error.status < 500) return errorBody(error);
+  throw error;
+}
+
+function acceptChunk(services: Services, idempotency: Idempotency, chunk: Row[]): Promise<BatchResult[]> {
+  return services.table.transact(async (unit, attempt) => {
+    await Promise.all(chunk.map(({ order, index }) => readFirst(services, unit, order, idempotency, index)));
+    const results: BatchResult[] = [];
+    for (const { order, index } of chunk) {
+      const make = (): Promise<BatchResult> => acceptAndView(services, unit, order, attempt).catch(rowError);
+      results.push((await idempotency.once(unit, make, { part: index, personal: personalFields(order) })).value);
+    }
+    return results;
+  });
+}
+
+/** Each row's answer is remembered with the row, so a repeat after a crash finishes the rest and doubles nothing. */
+export async function acceptBatch(
+  services: Services,
+  key: ApiKey,
+  idempotency: Idempotency,
+  requests: unknown[],
+): Promise<BatchResult[]> {
+  const results: BatchResult[] = [];
+  const rows: Row[] = [];
+  for (const [index, request] of requests.entries()) {
+    try {
+      const bytes = Buffer.byteLength(JSON.stringify(request));
+      if (bytes > MAX_BODY_BYTES) throw tooLarge(`This row has ${bytes} bytes, and may have ${MAX_BODY_BYTES}.`);
+      rows.push({ index, bytes, order: permittedOrder(services, key, check(sendRequest, request)) });
+    } catch (error) {
+      results[index] = rowError(error);
+    }
+  }
+  let failure: Refusal | undefined;
+  const runLine = async (line: Row[]): Promise<void> => {
+    for (const chunk of chunksOf(line, line.some(({ bytes }) => bytes > LARGE_ROW_BYTES) ? 1 : ROWS_PER_TRANSACTION)) {
+      const answers = await acceptChunk(services, idempotency, chunk).catch((error: unknown) => {
+        const refusal = refusalOf(error);
+        failure = refusal;
+        return chunk.map(() => errorBody(refusal));
+      });
+      for (const [at, { index }] of chunk.entries()) results[index] = answers[at] as BatchResult;
+    }
+  };
+  await Promise.all(groupsOf(rows, ({ order }) => String(bucketOf(order.recipient, LINES))).map(runLine));
+  // With a key the whole batch can be sent again. Without one, the caller needs to know which rows went.
+  if (failure && idempotency.isOn) throw failure;
+  return results;
+}

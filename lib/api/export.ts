@@ -1,0 +1,85 @@
+import { notFound } from '../domain/errors.js';
+import { recipientKeyOf } from '../domain/ids.js';
+import { emptyInbox, type InboxItem, isUnread } from '../domain/inbox.js';
+import type { Notification } from '../domain/notification.js';
+import { viewPreferences } from '../pipeline/preferences.js';
+import type { Services } from '../pipeline/services.js';
+import { addressesOf, userOrNew } from '../pipeline/users.js';
+import { addressAt, addressKeyOf } from '../store/addresses.js';
+import type { ApiKey } from '../store/api-keys.js';
+import { inboxAt } from '../store/inbox.js';
+import { authoredBy } from '../store/notifications.js';
+import { type Page, type Paging, queryRowsAcross } from '../store/query.js';
+import { type Row, valueIn } from '../store/rows.js';
+import { subscriptionsOf } from '../store/topics.js';
+import { Unit } from '../store/unit.js';
+import { everythingOf, userAt } from '../store/users.js';
+import { mayUse } from './auth.js';
+import { list } from './paging.js';
+import { viewBlocks } from './routes/suppressions.js';
+import { pick, viewNotification, viewUser } from './views.js';
+
+/** Lambda answers with at most 6 MB, and one more query may bring 1 MB. */
+const PAGE = { bytes: 1_500_000, rowsPerQuery: 100 };
+
+export async function exportUser(
+  call: { services: Services; key: ApiKey; query: { cursor?: string } },
+  userId: string,
+): Promise<object> {
+  const { services, key } = call;
+  const { table, keyring } = services;
+  const recipient = recipientKeyOf(userId);
+  const ranges = [everythingOf(recipient), subscriptionsOf(recipient), authoredBy(recipient)];
+  const readRows = async ({ after }: Paging): Promise<Page<Row>> => {
+    const all: Page<Row> = { items: [], next: after };
+    let bytes = 0;
+    do {
+      const { items, next } = await queryRowsAcross(table, ranges, { limit: PAGE.rowsPerQuery, after: all.next });
+      all.items.push(...items);
+      all.next = next;
+      bytes += Buffer.byteLength(JSON.stringify(items));
+    } while (all.next && bytes < PAGE.bytes);
+    return all;
+  };
+  const unit = new Unit(table);
+  const [{ items: rows, next_cursor }, saved, inbox] = await Promise.all([
+    list(call, `export:${recipient}`, readRows),
+    unit.get(userAt(recipient)),
+    unit.getOr(inboxAt(recipient), emptyInbox(recipient)),
+  ]);
+  if (saved?.erasing || (rows.length === 0 && !call.query.cursor)) throw notFound('Nothing is kept about this user.');
+  const user = await userOrNew(unit, userId);
+  const ofKind = <T>(kind: string): T[] =>
+    rows
+      .filter((row) => row.kind === kind && (!row.template || mayUse(key, String(row.template))))
+      .map((row) => valueIn<T>(row));
+  const written = (source: Notification | InboxItem): object => ({
+    ...pick(source, ['id', 'template', 'actor', 'created_at']),
+    data: JSON.parse(source.data),
+  });
+  const records = await Promise.all(
+    addressesOf(user).map((address) => unit.get(addressAt(addressKeyOf(keyring, address)))),
+  );
+  const notifications = ofKind<Notification>('notification');
+  return {
+    user: viewUser(user),
+    preferences: await viewPreferences(services, unit, user),
+    devices: user.devices ?? [],
+    suppressions: addressesOf(user).flatMap((address, at) => viewBlocks(records[at], address)),
+    consents: ofKind('consent'),
+    subscriptions: ofKind('subscription'),
+    notifications: notifications
+      .filter(({ to }) => to === userId)
+      .map((each) => ({ ...viewNotification(each), ...written(each) })),
+    inbox: [
+      ...ofKind<InboxItem>('inbox_item').map((item) => ({
+        ...written(item),
+        is_read: !isUnread(item, inbox),
+        archived: false,
+      })),
+      ...ofKind<InboxItem>('archived_item').map((item) => ({ ...written(item), is_read: true, archived: true })),
+    ],
+    authored: notifications.filter(({ to }) => to !== userId).map(written),
+    next_cursor,
+  };
+}

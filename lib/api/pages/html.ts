@@ -1,0 +1,41 @@
+import { Reply } from '../route.js';
+
+/** Markup that is already safe. */
+export class Html {
+  constructor(readonly text: string) {}
+}
+
+type Part = Html | string | false | undefined | Part[];
+
+function textOf(part: Part): string {
+  if (Array.isArray(part)) return part.map(textOf).join('');
+  return part instanceof Html
+    ? part.text
+    : (part || '').replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** Escapes every value that is not itself `html`. */
+export const html = (strings: TemplateStringsArray, ...parts: Part[]): Html =>
+  new Html(String.raw({ raw: strings }, ...parts.map(textOf)));
+
+const STYLE = new Html(`
+:root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif; }
+main { max-width: 34rem; margin: 2rem auto; padding: 0 1rem; }
+fieldset { margin: 1rem 0; border: 1px solid #8886; border-radius: 8px; }
+label { display: inline-block; margin: .25rem 1rem .25rem 0; }
+button, input { font: inherit; } button { padding: .5rem 1.25rem; }
+[role=status], [role=alert] { padding: .75rem 1rem; border-radius: 8px; background: #8883; }`);
+
+/** A page with no script, whose address is a secret and so goes to no other site. */
+export function page(status: number, title: string, content: Html): Reply {
+  const document = html`<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="robots" content="noindex"><title>${title}</title><style>${STYLE}</style></head>
+<body><main><h1>${title}</h1>${content}</main></body></html>`;
+  return new Reply(status, document.text, {
+    'content-type': 'text/html; charset=utf-8',
+    'content-security-policy':
+      "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'",
+    'referrer-policy': 'no-referrer',
+  });
+}

@@ -1,0 +1,103 @@
+import * as z from 'zod';
+import { invalid, notFound } from '../../domain/errors.js';
+import { addCounts } from '../../domain/statistics.js';
+import { cancelBroadcast, type Progress, progressOf, startBroadcast } from '../../pipeline/broadcast.js';
+import { sendableTemplate } from '../../pipeline/catalog.js';
+import { checkAgainst, checkSendAt } from '../../pipeline/order.js';
+import type { ApiKey } from '../../store/api-keys.js';
+import { Unit } from '../../store/unit.js';
+import { checkTemplate } from '../auth.js';
+import { data, id, instant, optional, text } from '../fields.js';
+import { Idempotency, replyWith } from '../idempotency.js';
+import { type Route, route, SEND, SEND_OR_MANAGE } from '../route.js';
+import { pick } from '../views.js';
+
+function statusOf({ broadcast, parts }: Progress, now: string): string {
+  if (broadcast.cancelled_at) return 'cancelled';
+  if (broadcast.send_at && broadcast.send_at > now) return 'scheduled';
+  if (parts.some((part) => part.run_at)) return 'running';
+  return parts.some((part) => part.processed < part.expected) ? 'expired' : 'completed';
+}
+
+function viewBroadcast(progress: Progress, now: string): object {
+  const { broadcast, parts } = progress;
+  const channels: Record<string, Record<string, number | undefined>> = {};
+  for (const [name, count] of Object.entries(addCounts(...parts.map((part) => part.channel_outcomes)))) {
+    const [channel = '', outcome = ''] = name.split('/');
+    channels[channel] = { ...channels[channel], [outcome]: count };
+  }
+  return {
+    ...pick(broadcast, ['id', 'template', 'topic', 'tenant', 'send_at', 'created_at', 'cancelled_at']),
+    status: statusOf(progress, now),
+    total: parts.reduce((sum, part) => sum + Math.max(part.expected, part.processed), 0),
+    processed: parts.reduce((sum, part) => sum + part.processed, 0),
+    outcomes: addCounts(...parts.map((part) => part.outcomes)),
+    channels,
+  };
+}
+
+async function open(unit: Unit, key: ApiKey, broadcastId: string): Promise<Progress> {
+  const progress = await progressOf(unit, broadcastId);
+  if (!progress) throw notFound('No broadcast has this id.');
+  checkTemplate(key, progress.broadcast.template);
+  return progress;
+}
+
+export const BROADCAST_ROUTES: Route[] = [
+  route({
+    id: 'broadcast',
+    method: 'POST',
+    path: '/v1/broadcasts',
+    summary: 'Send a template to every subscriber of a topic',
+    access: SEND,
+    status: 202,
+    body: z.strictObject({
+      template: text(256),
+      topic: id,
+      data: optional(data),
+      tenant: optional(id),
+      send_at: optional(instant),
+    }),
+    idempotent: true,
+    audit: ({ body }) => ({ template: body.template, topic: body.topic }),
+    async handle(call) {
+      const { services, key, body } = call;
+      const template = sendableTemplate(services.spec, body.template);
+      checkTemplate(key, template.name);
+      if (template.needsActor) throw invalid('template', `${template.name} needs an actor, and a broadcast has none.`);
+      checkSendAt(body.send_at);
+      const request = { ...body, template, data: body.data ?? {} };
+      checkAgainst(template, template.live, request.data);
+      const idempotency = new Idempotency(call);
+      const answer = await services.table.transact((unit) =>
+        idempotency.once(unit, async () => viewBroadcast(await startBroadcast(services, unit, request), unit.now)),
+      );
+      return replyWith(202, answer);
+    },
+  }),
+  route({
+    id: 'getBroadcast',
+    method: 'GET',
+    path: '/v1/broadcasts/{id}',
+    summary: 'Read a broadcast’s progress, and how many were suppressed for each reason',
+    access: ['send', 'read', 'manage'],
+    async handle({ services, key, params }) {
+      const unit = new Unit(services.table);
+      return viewBroadcast(await open(unit, key, params.id), unit.now);
+    },
+  }),
+  route({
+    id: 'cancelBroadcast',
+    method: 'POST',
+    path: '/v1/broadcasts/{id}/cancel',
+    summary: 'Stop a broadcast, and those of its messages that have not gone yet',
+    access: SEND_OR_MANAGE,
+    audit: ({ params }) => ({ broadcast_id: params.id }),
+    handle: ({ services, key, params }) =>
+      services.table.transact(async (unit) => {
+        const progress = await open(unit, key, params.id);
+        await cancelBroadcast(unit, progress.broadcast);
+        return viewBroadcast(progress, unit.now);
+      }),
+  }),
+];

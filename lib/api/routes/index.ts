@@ -1,0 +1,53 @@
+import { readControls } from '../../store/controls.js';
+import { type Route, route } from '../route.js';
+import { type AssetReader, assetRoutes } from './assets.js';
+import { BROADCAST_ROUTES } from './broadcasts.js';
+import { CONSENT_ROUTES } from './consents.js';
+import { DEVICE_ROUTES } from './devices.js';
+import { KEY_ROUTES } from './keys.js';
+import { LINK_ROUTES } from './links.js';
+import { ME_ROUTES } from './me.js';
+import { NOTIFICATION_ROUTES } from './notifications.js';
+import { OPERATION_ROUTES } from './operations.js';
+import { PREFERENCE_ROUTES } from './preferences.js';
+import { PRIVACY_ROUTES } from './privacy.js';
+import { SENDING_ROUTES } from './sending.js';
+import { SUPPRESSION_ROUTES } from './suppressions.js';
+import { TEMPLATE_ROUTES } from './templates.js';
+import { TOPIC_ROUTES } from './topics.js';
+import { USER_ROUTES } from './users.js';
+import { WEBHOOK_ROUTES } from './webhooks.js';
+
+const health = route({
+  id: 'health',
+  method: 'GET',
+  path: '/v1/health',
+  summary: 'Whether the API can read its keys and its table',
+  access: 'public',
+  async handle({ services }) {
+    await readControls(services.table);
+    return { status: 'ok' };
+  },
+});
+
+export const API_ROUTES: Route[] = [
+  ...SENDING_ROUTES,
+  ...NOTIFICATION_ROUTES,
+  ...USER_ROUTES,
+  ...DEVICE_ROUTES,
+  ...CONSENT_ROUTES,
+  ...PREFERENCE_ROUTES,
+  ...PRIVACY_ROUTES,
+  ...SUPPRESSION_ROUTES,
+  ...ME_ROUTES,
+  ...TEMPLATE_ROUTES,
+  ...TOPIC_ROUTES,
+  ...BROADCAST_ROUTES,
+  ...OPERATION_ROUTES,
+  ...KEY_ROUTES,
+  ...LINK_ROUTES,
+  ...WEBHOOK_ROUTES,
+  health,
+];
+
+export const allRoutes = (readAsset: AssetReader): Route[] => [...API_ROUTES, ...assetRoutes(readAsset)];

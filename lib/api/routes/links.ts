@@ -1,0 +1,119 @@
+// The pages behind an unsubscribe link. A GET changes nothing, because mail scanners follow every link.
+import { Refusal } from '../../domain/errors.js';
+import { changePreferences, savedUser, viewPreferences } from '../../pipeline/preferences.js';
+import type { Services } from '../../pipeline/services.js';
+import { readLink, type UnsubscribeLink, unsubscribe } from '../../pipeline/unsubscribe.js';
+import { Unit } from '../../store/unit.js';
+import { type Html, html, page } from '../pages/html.js';
+import { preferencesForm, readPreferencesForm } from '../pages/preferences-form.js';
+import { type HttpRequest, type Reply, type Route, route } from '../route.js';
+
+interface Visit {
+  services: Services;
+  link: UnsubscribeLink;
+  token: string;
+  http: HttpRequest;
+}
+
+const whatStops = ({ services: { spec }, link }: Visit): string =>
+  link.digest
+    ? `digest emails from ${spec.sender.name}`
+    : `“${spec.categories[link.category]?.label ?? link.category}” emails from ${spec.sender.name}`;
+
+const preferencesLink = ({ token }: Visit): Html =>
+  html`<p><a href="/v1/preferences/${token}">Choose what you get instead</a></p>`;
+
+const askToUnsubscribe = (visit: Visit): Reply =>
+  page(
+    200,
+    'Unsubscribe',
+    html`<p>Stop ${whatStops(visit)}?</p>
+<form method="post" action="/v1/unsubscribe/${visit.token}"><input type="hidden" name="List-Unsubscribe" value="One-Click"><button>Unsubscribe</button></form>
+${preferencesLink(visit)}`,
+  );
+
+async function doUnsubscribe(visit: Visit): Promise<Reply> {
+  await visit.services.table.transact((unit) => unsubscribe(visit.services, unit, visit.link));
+  return page(
+    200,
+    'You are unsubscribed',
+    html`<p role="status">You will get no more ${whatStops(visit)}.</p>${preferencesLink(visit)}`,
+  );
+}
+
+async function showPreferences(visit: Visit, notice?: Html, status = 200): Promise<Reply> {
+  const unit = new Unit(visit.services.table);
+  const user = await savedUser(unit, visit.link.recipient);
+  const title = `Notifications from ${visit.services.spec.sender.name}`;
+  if (user)
+    return page(status, title, html`${notice}${preferencesForm(await viewPreferences(visit.services, unit, user))}`);
+  return page(
+    200,
+    title,
+    html`<p>No account goes with this link. You can still <a href="/v1/unsubscribe/${visit.token}">unsubscribe</a>.</p>`,
+  );
+}
+
+async function savePreferences(visit: Visit): Promise<Reply> {
+  const { services, link, http } = visit;
+  const form = new URLSearchParams(http.body.toString());
+  try {
+    await services.table.transact(async (unit) => {
+      const user = await savedUser(unit, link.recipient);
+      if (user)
+        await changePreferences(
+          services,
+          unit,
+          user,
+          readPreferencesForm(await viewPreferences(services, unit, user), form),
+        );
+    });
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.status !== 422) throw error;
+    return showPreferences(
+      visit,
+      html`<p role="alert">Nothing was saved. Give both quiet hours as times, such as 22:00.</p>`,
+      422,
+    );
+  }
+  return showPreferences(visit, html`<p role="status">Saved.</p>`);
+}
+
+const linkRoute = (
+  id: string,
+  method: 'GET' | 'POST',
+  name: string,
+  summary: string,
+  answer: (visit: Visit) => Promise<Reply> | Reply,
+): Route =>
+  route({
+    id,
+    method,
+    path: `/v1/${name}/{token}` as '/v1/name/{token}',
+    summary,
+    access: 'public',
+    handle({ services, params: { token }, http }) {
+      const link = readLink(services, token);
+      if (link) return answer({ services, link, token, http });
+      return page(
+        403,
+        'This link does not work',
+        html`<p>Part of it may be missing. Open it again from the email.</p>`,
+      );
+    },
+  });
+
+export const LINK_ROUTES: Route[] = [
+  linkRoute('showUnsubscribe', 'GET', 'unsubscribe', 'A page that offers to unsubscribe', askToUnsubscribe),
+  linkRoute(
+    'confirmUnsubscribe',
+    'POST',
+    'unsubscribe',
+    'Unsubscribe, by the page’s form or in one click (RFC 8058)',
+    doUnsubscribe,
+  ),
+  linkRoute('showPreferencePage', 'GET', 'preferences', 'The hosted preference page', (visit) =>
+    showPreferences(visit),
+  ),
+  linkRoute('savePreferencePage', 'POST', 'preferences', 'Save the hosted preference page', savePreferences),
+];

@@ -1,0 +1,104 @@
+import { notFound } from '../../domain/errors.js';
+import { recipientKeyOf } from '../../domain/ids.js';
+import type { Notification } from '../../domain/notification.js';
+import { eventMarkAt } from '../../pipeline/accept.js';
+import { update } from '../../pipeline/advance.js';
+import type { CaseFile } from '../../pipeline/case-file.js';
+import { retract } from '../../pipeline/retract.js';
+import type { Services } from '../../pipeline/services.js';
+import { addressKeyOf } from '../../store/addresses.js';
+import type { ApiKey } from '../../store/api-keys.js';
+import { notificationAt, notificationsOf } from '../../store/notifications.js';
+import { query } from '../../store/query.js';
+import { mayUse } from '../auth.js';
+import { found, notificationId, readAddress, visibleTo } from '../lookups.js';
+import { type List, list, pagingQuery } from '../paging.js';
+import { READ, type Route, route, SEND_OR_MANAGE } from '../route.js';
+import { type NotificationView, viewNotification } from '../views.js';
+
+type Change = (file: CaseFile) => Promise<void> | void;
+
+export const acknowledge: Change = ({ notification, unit }) => {
+  notification.acknowledged_at ??= unit.now;
+};
+
+const cancel: Change = ({ notification, unit }) => {
+  notification.cancelled_at ??= unit.now;
+};
+
+async function apply(services: Services, key: ApiKey, id: string, change: Change): Promise<NotificationView> {
+  const changed = await update(services, notificationId(id), (file) => {
+    visibleTo(key, file.notification);
+    return change(file);
+  });
+  return viewNotification(found(changed));
+}
+
+const changeRoute = (verb: string, summary: string, change: Change): Route =>
+  route({
+    id: verb,
+    method: 'POST',
+    path: `/v1/notifications/{id}/${verb}` as '/v1/notifications/{id}/verb',
+    summary,
+    access: SEND_OR_MANAGE,
+    audit: ({ params }) => ({ notification_id: params.id }),
+    handle: ({ services, key, params }) => apply(services, key, params.id, change),
+  });
+
+function history(
+  call: Parameters<typeof list>[0] & { key: ApiKey },
+  recipient: string,
+): Promise<List<NotificationView>> {
+  return list(
+    call,
+    `notifications:${recipient}`,
+    (paging) => query<Notification>(call.services.table, notificationsOf(recipient), paging),
+    (notification) => (mayUse(call.key, notification.template) ? [viewNotification(notification)] : []),
+  );
+}
+
+export const NOTIFICATION_ROUTES: Route[] = [
+  route({
+    id: 'getNotification',
+    method: 'GET',
+    path: '/v1/notifications/{id}',
+    summary: 'Read a notification with its channels and attempts',
+    access: READ,
+    handle: async ({ services, key, params }) =>
+      viewNotification(visibleTo(key, await services.table.get(notificationAt(notificationId(params.id))))),
+  }),
+  changeRoute('ack', 'Say that the user has seen it, which stops its later rungs', acknowledge),
+  changeRoute('cancel', 'Stop every channel that has not gone yet', cancel),
+  changeRoute('retract', 'Cancel it, and take its item out of the inbox', retract),
+  route({
+    id: 'retractEvent',
+    method: 'POST',
+    path: '/v1/users/{id}/events/{event_id}/retract',
+    summary: 'Retract the notification that an event_id names',
+    access: SEND_OR_MANAGE,
+    async handle({ services, key, params }) {
+      const mark = await services.table.get(eventMarkAt(services, recipientKeyOf(params.id), params.event_id));
+      if (!mark) throw notFound('This user has no notification with this event_id.');
+      return apply(services, key, mark.id, retract);
+    },
+  }),
+  route({
+    id: 'listNotifications',
+    method: 'GET',
+    path: '/v1/users/{id}/notifications',
+    summary: 'List a user’s notifications',
+    access: READ,
+    query: pagingQuery,
+    handle: (call) => history(call, recipientKeyOf(call.params.id)),
+  }),
+  route({
+    id: 'listAddressNotifications',
+    method: 'GET',
+    path: '/v1/addresses/{address}/notifications',
+    summary: 'List what was sent to a bare address',
+    access: READ,
+    query: pagingQuery,
+    handle: (call) =>
+      history(call, addressKeyOf(call.services.keyring, readAddress(call.params.address, 'address').address)),
+  }),
+];

@@ -1,0 +1,146 @@
+// For whoever is on call.
+import * as z from 'zod';
+import type { Controls, PauseTarget } from '../../domain/controls.js';
+import { forbidden, notFound } from '../../domain/errors.js';
+import { oneOf } from '../../domain/preferences.js';
+import { countDeadLetters, listDeadLetters, redrive } from '../../pipeline/dead-letters.js';
+import { pause, resume } from '../../pipeline/pauses.js';
+import type { Services } from '../../pipeline/services.js';
+import { CHANNELS } from '../../spec/compiled.js';
+import { DEAD_LETTER_QUEUES, type DeadLetterQueue } from '../../spec/wiring.js';
+import type { ApiKey } from '../../store/api-keys.js';
+import { listAudit } from '../../store/audit.js';
+import { readControls } from '../../store/controls.js';
+import { userAt } from '../../store/users.js';
+import { checkTemplate } from '../auth.js';
+import { optional, text } from '../fields.js';
+import { list, pagingQuery } from '../paging.js';
+import { MANAGE, READ, type Route, route } from '../route.js';
+
+/** A channel's name, `marketing`, or a template's name. `template:` before it settles a clash. */
+function targetOf({ spec }: Services, key: ApiKey, typed: string): PauseTarget {
+  const templates = Object.keys(spec.templates);
+  const explicit = templates.map((name) => `template:${name}`);
+  const names = typed.startsWith('template:') ? explicit : [...CHANNELS, 'marketing', ...templates];
+  const name = oneOf(typed.replace(/^channel:/, ''), names, 'channel or template', 'target');
+  const channel = CHANNELS.find((candidate) => candidate === name);
+  if (!channel && name !== 'marketing') {
+    const template = name.replace('template:', '');
+    checkTemplate(key, template);
+    return `template:${template}`;
+  }
+  if (key.templates) throw forbidden('A key that is limited to some templates can pause only those.');
+  return channel ? `channel:${channel}` : 'marketing';
+}
+
+const viewPauses = ({ pauses = {} }: Controls): object[] =>
+  Object.entries(pauses).map(([target, why]) => ({
+    target: target === 'outage' ? 'channel:email' : target,
+    automatic: why?.by === 'belfry',
+    ...why,
+  }));
+
+function deadLetterQueue({ settings }: Services, typed: string): [DeadLetterQueue, string] {
+  const name = oneOf(typed, DEAD_LETTER_QUEUES, 'dead-letter queue', 'queue');
+  const url = settings.deadLetterQueues?.[name];
+  if (!url) throw notFound(`This deployment has no ${name} queue.`);
+  return [name, url];
+}
+
+export const OPERATION_ROUTES: Route[] = [
+  route({
+    id: 'getStatus',
+    method: 'GET',
+    path: '/v1/status',
+    summary: 'What is paused, what is rolling out, and how many dead letters there are',
+    access: READ,
+    async handle({ services: { table, settings } }) {
+      const counts = Object.entries(settings.deadLetterQueues ?? {}).map(async ([name, url]) => [
+        name,
+        await countDeadLetters(url),
+      ]);
+      const [controls, deadLetters] = await Promise.all([readControls(table), Promise.all(counts)]);
+      return {
+        channels: ['in_app', ...settings.channels],
+        staging: settings.allowList !== undefined,
+        pauses: viewPauses(controls),
+        rollouts: Object.entries(controls.rollouts ?? {}).map(([template, rollout]) => ({ template, ...rollout })),
+        dead_letters: Object.fromEntries(deadLetters),
+      };
+    },
+  }),
+  route({
+    id: 'pause',
+    method: 'PUT',
+    path: '/v1/pauses/{target}',
+    summary: 'Pause a channel, a template or marketing; its messages wait or expire',
+    access: MANAGE,
+    body: z.strictObject({ reason: optional(text(500)) }),
+    audit: ({ params, body }) => ({ ...params, ...body }),
+    async handle({ services, key, params, body }) {
+      const target = targetOf(services, key, params.target);
+      await services.table.transact((unit) => pause(unit, target, { by: key.name, reason: body.reason }));
+      return { pauses: viewPauses(await readControls(services.table)) };
+    },
+  }),
+  route({
+    id: 'resume',
+    method: 'DELETE',
+    path: '/v1/pauses/{target}',
+    summary: 'Resume, urgent messages first',
+    access: MANAGE,
+    audit: ({ params }) => params,
+    async handle({ services, key, params }) {
+      const target = targetOf(services, key, params.target);
+      await services.table.transact((unit) =>
+        target === 'channel:email' ? resume(unit, target, 'outage') : resume(unit, target),
+      );
+      return { pauses: viewPauses(await readControls(services.table)) };
+    },
+  }),
+  route({
+    id: 'listDeadLetters',
+    method: 'GET',
+    path: '/v1/dead-letters/{queue}',
+    summary: 'Look at up to 100 dead letters, and leave them there',
+    access: READ,
+    handle: async ({ services, params }) => ({
+      items: await listDeadLetters(...deadLetterQueue(services, params.queue)),
+      next_cursor: null,
+    }),
+  }),
+  route({
+    id: 'redrive',
+    method: 'POST',
+    path: '/v1/dead-letters/{queue}/redrive',
+    summary: 'Try up to 500 dead letters again, through every suppression rule, or discard them',
+    access: MANAGE,
+    body: z.strictObject({ discard: optional(z.boolean()) }),
+    audit: ({ params, body }) => ({ ...params, discard: body.discard ? 'yes' : undefined }),
+    async handle({ services, params, body }) {
+      const [queue, url] = deadLetterQueue(services, params.queue);
+      const count = await redrive(services, queue, url, body.discard ?? false);
+      return { count, remaining: await countDeadLetters(url) };
+    },
+  }),
+  route({
+    id: 'listAudit',
+    method: 'GET',
+    path: '/v1/audit',
+    summary: 'List the changes made with manage keys',
+    access: READ,
+    query: pagingQuery,
+    handle(call) {
+      const { table } = call.services;
+      return list(
+        call,
+        'audit',
+        (paging) => listAudit(table, paging),
+        async ({ subject, kept_until, ...entry }) => {
+          const user = subject ? await table.get(userAt(subject)) : undefined;
+          return { ...entry, user_id: user?.erasing ? undefined : user?.id };
+        },
+      );
+    },
+  }),
+];

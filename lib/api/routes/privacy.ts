@@ -1,0 +1,59 @@
+import * as z from 'zod';
+import { recipientKeyOf } from '../../domain/ids.js';
+import { beginErasure, eraseSome } from '../../pipeline/erasure.js';
+import { openUser } from '../../pipeline/users.js';
+import { exportUser } from '../export.js';
+import { text } from '../fields.js';
+import { MANAGE, READ, type Route, route } from '../route.js';
+import { viewUser } from '../views.js';
+
+export const PRIVACY_ROUTES: Route[] = [
+  route({
+    id: 'placeLegalHold',
+    method: 'PUT',
+    path: '/v1/users/{id}/legal-hold',
+    summary: 'Stop every channel to a user, and their erasure',
+    access: MANAGE,
+    body: z.strictObject({ reason: text(1_000) }),
+    audit: ({ body }) => body,
+    handle: ({ services, params, body }) =>
+      services.table.transact(async (unit) => {
+        const user = await openUser(unit, params.id);
+        user.legal_hold = { reason: body.reason, at: user.legal_hold?.at ?? unit.now };
+        return viewUser(user);
+      }),
+  }),
+  route({
+    id: 'removeLegalHold',
+    method: 'DELETE',
+    path: '/v1/users/{id}/legal-hold',
+    summary: 'Remove a legal hold',
+    access: MANAGE,
+    body: z.strictObject({ reason: text(1_000).optional() }),
+    audit: ({ body }) => body,
+    handle: ({ services, params }) =>
+      services.table.transact(async (unit) => {
+        delete (await openUser(unit, params.id)).legal_hold;
+      }),
+  }),
+  route({
+    id: 'exportUser',
+    method: 'GET',
+    path: '/v1/users/{id}/export',
+    summary: 'All that is kept about a user; a long history continues at next_cursor',
+    access: READ,
+    query: z.strictObject({ cursor: z.string().optional() }),
+    handle: (call) => exportUser(call, call.params.id),
+  }),
+  route({
+    id: 'eraseUser',
+    method: 'DELETE',
+    path: '/v1/users/{id}',
+    summary: 'Erase a user, keeping only opt-outs and proof of consent under a keyed hash',
+    access: MANAGE,
+    async handle({ services, params }) {
+      await services.table.transact((unit) => beginErasure(services, unit, params.id));
+      await eraseSome(services, recipientKeyOf(params.id));
+    },
+  }),
+];

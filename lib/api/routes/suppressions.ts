@@ -1,0 +1,144 @@
+import * as z from 'zod';
+import {
+  type AddressRecord,
+  BLOCK_DETAILS,
+  type Block,
+  blocksOf,
+  isRemovable,
+  liftBounce,
+} from '../../domain/address.js';
+import { conflict, invalid, notFound } from '../../domain/errors.js';
+import { blockAddress, changeAddress } from '../../pipeline/blocks.js';
+import { addressAt, addressKeyOf, listBlocked, listConsentProofs } from '../../store/addresses.js';
+import { instantOrDay, oneOf, optional, text } from '../fields.js';
+import { check } from '../input.js';
+import { readAddress } from '../lookups.js';
+import { list, PAGING } from '../paging.js';
+import { MANAGE, READ, type Route, route } from '../route.js';
+
+export interface BlockView extends Block {
+  channel: AddressRecord['channel'];
+  address?: string;
+  reason: 'provider_bounce' | 'user_opt_out';
+  removable: boolean;
+}
+
+export const viewBlocks = (record: AddressRecord | undefined, address = record?.address): BlockView[] =>
+  blocksOf(record).map((block) => ({
+    channel: record?.channel ?? 'email',
+    address,
+    reason: block.detail === 'stop_keyword' ? 'user_opt_out' : 'provider_bounce',
+    ...block,
+    removable: isRemovable(block),
+  }));
+
+const DETAILS_ON = { email: ['hard_bounce', 'complaint'], sms: ['carrier_block', 'stop_keyword'] };
+
+const WHERE = { address: text(1_000), country: optional(text(100)) };
+const channel = oneOf(['email', 'sms']);
+const removal = z.strictObject({ ...WHERE, channel: optional(channel), reason: text(1_000) });
+
+/** Some clients send no body with DELETE, so the query may carry the same fields. */
+const removalIn = ({ query, body }: { query: object; body: object }): z.output<typeof removal> =>
+  check(removal, { ...query, ...body });
+
+export const SUPPRESSION_ROUTES: Route[] = [
+  route({
+    id: 'listSuppressions',
+    method: 'GET',
+    path: '/v1/suppressions',
+    summary: 'See what stops one address, or list every blocked address',
+    access: READ,
+    query: z.strictObject({ ...PAGING, ...WHERE }).partial(),
+    async handle(call) {
+      const { table, keyring } = call.services;
+      if (call.query.address === undefined) {
+        return list(
+          call,
+          'suppressions',
+          (paging) => listBlocked(table, paging),
+          (record) => viewBlocks(record),
+        );
+      }
+      const { address } = readAddress(call.query.address, 'address', call.query);
+      const key = addressKeyOf(keyring, address);
+      const [record, consent_proofs] = await Promise.all([table.get(addressAt(key)), listConsentProofs(table, key)]);
+      return {
+        items: viewBlocks(record, address),
+        next_cursor: null,
+        opt_outs: record?.opt_outs ?? [],
+        consent_proofs,
+      };
+    },
+  }),
+  route({
+    id: 'addSuppression',
+    method: 'POST',
+    path: '/v1/suppressions',
+    summary: 'Block an address',
+    access: MANAGE,
+    status: 201,
+    body: z.strictObject({
+      ...WHERE,
+      channel,
+      detail: oneOf(BLOCK_DETAILS),
+      at: optional(instantOrDay).describe('When it happened, for one brought from another system.'),
+      origin: optional(oneOf(['manual', 'provider'])).describe(
+        '`provider` makes it as binding as a real bounce or STOP.',
+      ),
+    }),
+    audit: ({ services, body }) => ({
+      detail: body.detail,
+      address_hash: addressKeyOf(services.keyring, readAddress(body.address, 'address', body).address),
+    }),
+    handle: ({ services, body }) =>
+      services.table.transact(async (unit) => {
+        const { detail, at = unit.now, origin = 'manual' } = body;
+        const allowed = DETAILS_ON[body.channel];
+        if (!allowed.includes(detail))
+          throw invalid('detail', `On ${body.channel}, detail is ${allowed.join(' or ')}.`);
+        if (at > unit.now) throw invalid('at', 'at is in the future. Give the time at which it happened.');
+        const target = readAddress(body.address, 'address', body);
+        await blockAddress(services, unit, target, { detail, at, origin });
+        const blocks = viewBlocks(
+          await unit.get(addressAt(addressKeyOf(services.keyring, target.address))),
+          target.address,
+        );
+        const inForce = blocks.find((block) => (block.detail === 'stop_keyword') === (detail === 'stop_keyword'));
+        if (!inForce)
+          throw conflict('already_lifted', 'The user has lifted this since that time, so it was not added.', 'at');
+        return inForce;
+      }),
+  }),
+  route({
+    id: 'removeSuppression',
+    method: 'DELETE',
+    path: '/v1/suppressions',
+    summary: 'Remove a mistaken carrier block or manual entry, with a reason that is audited',
+    access: MANAGE,
+    query: removal.partial(),
+    body: removal.partial(),
+    audit(call) {
+      const request = removalIn(call);
+      const { address } = readAddress(request.address, 'address', request);
+      return { reason: request.reason, address_hash: addressKeyOf(call.services.keyring, address) };
+    },
+    handle(call) {
+      const request = removalIn(call);
+      return call.services.table.transact((unit) =>
+        changeAddress(call.services, unit, readAddress(request.address, 'address', request), (record) => {
+          const blocks = blocksOf(record);
+          if (blocks.length === 0) throw notFound('Nothing blocks this address.');
+          if (!blocks.some(isRemovable)) {
+            throw conflict(
+              'not_removable',
+              'Only the user can lift this: by verifying the email again, or by texting START.',
+            );
+          }
+          if (record.bounce && isRemovable(record.bounce)) liftBounce(record, unit.now);
+          if (record.stop && isRemovable(record.stop)) delete record.stop;
+        }),
+      );
+    },
+  }),
+];

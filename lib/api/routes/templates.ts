@@ -1,0 +1,158 @@
+import * as z from 'zod';
+import type { Controls } from '../../domain/controls.js';
+import { invalid, notFound } from '../../domain/errors.js';
+import { channelsOf } from '../../domain/preferences.js';
+import { DAY, dayOf, instantOf, plus } from '../../domain/time.js';
+import { templateIn } from '../../pipeline/catalog.js';
+import { renderAll } from '../../pipeline/preview.js';
+import { renderInput } from '../../pipeline/render-input.js';
+import type { Services } from '../../pipeline/services.js';
+import type { Template, TemplateVersion } from '../../spec/compiled.js';
+import { checkData } from '../../spec/data.js';
+import { guaranteeTable } from '../../spec/guarantees.js';
+import { suggest } from '../../spec/nearest.js';
+import type { ApiKey } from '../../store/api-keys.js';
+import { changeControls, readControls } from '../../store/controls.js';
+import { readTallies, STATISTICS_DAYS } from '../../store/statistics.js';
+import { checkTemplate, mayUse } from '../auth.js';
+import { data, optional, PROFILE, wholeNumber } from '../fields.js';
+import { list, pageOf, pagingQuery } from '../paging.js';
+import { MANAGE, READ, type Route, route } from '../route.js';
+import { viewStatistics } from '../statistics-view.js';
+
+export function namedTemplate({ spec }: Services, key: ApiKey, name: string): Template {
+  const template = templateIn(spec, name.toLowerCase());
+  if (!template) throw notFound(`The spec has no such template. ${suggest(name, Object.keys(spec.templates))}`);
+  checkTemplate(key, template.name);
+  return template;
+}
+
+function numberedVersion({ name, versions }: Template, wanted: number): TemplateVersion {
+  const version = versions.find((candidate) => candidate.version === wanted);
+  if (!version)
+    throw invalid('version', `${name} has these versions: ${versions.map((each) => each.version).join(', ')}.`);
+  return version;
+}
+
+function viewTemplate({ spec }: Services, template: Template, controls: Controls): object {
+  return {
+    name: template.name,
+    category: template.category.name,
+    critical: template.critical,
+    lawful_basis: template.lawfulBasis,
+    channels: channelsOf(template),
+    sendable: template.name !== spec.digest?.template,
+    needs_actor: template.needsActor,
+    live: template.live,
+    rollout: controls.rollouts?.[template.name] ?? null,
+    versions: template.versions.map(({ version, hash, locales, data: fields, sample }) => ({
+      version,
+      hash,
+      locales: Object.keys(locales),
+      fields: Object.entries(fields).map(([name, field]) => ({
+        name,
+        type: field.type,
+        optional: field.optional,
+        secret: field.secret,
+      })),
+      sample,
+    })),
+  };
+}
+
+export const TEMPLATE_ROUTES: Route[] = [
+  route({
+    id: 'listTemplates',
+    method: 'GET',
+    path: '/v1/templates',
+    summary: 'List templates with their versions and rollouts',
+    access: READ,
+    query: pagingQuery,
+    async handle(call) {
+      const { services, key } = call;
+      const controls = await readControls(services.table);
+      const templates = Object.values(services.spec.templates).filter(({ name }) => mayUse(key, name));
+      return list(
+        call,
+        'templates',
+        (paging) => pageOf(templates, paging),
+        (template) => viewTemplate(services, template, controls),
+      );
+    },
+  }),
+  route({
+    id: 'setRollout',
+    method: 'PUT',
+    path: '/v1/templates/{name}/rollout',
+    summary: 'Send a share of users to a version; 0 ends the rollout',
+    access: MANAGE,
+    body: z.strictObject({ version: z.int(), percent: z.number().min(0).max(100) }),
+    audit: ({ params, body }) => ({ template: params.name, ...body }),
+    handle({ services, key, params, body }) {
+      const template = namedTemplate(services, key, params.name);
+      numberedVersion(template, body.version);
+      return services.table.transact(async (unit) => {
+        const rollout = { ...body, at: unit.now };
+        await changeControls(unit, (controls) => {
+          controls.rollouts = { ...controls.rollouts, [template.name]: rollout };
+        });
+        return { template: template.name, live: template.live, ...rollout };
+      });
+    },
+  }),
+  route({
+    id: 'getTemplateStats',
+    method: 'GET',
+    path: '/v1/templates/{name}/stats',
+    summary: 'Outcomes and engagement by version and day',
+    access: READ,
+    query: z.strictObject({ days: wholeNumber(1, STATISTICS_DAYS).optional() }),
+    async handle({ services, key, params, query: { days = 30 } }) {
+      const template = namedTemplate(services, key, params.name);
+      const from = dayOf(plus(instantOf(Date.now()), (1 - days) * DAY));
+      const [tallies, controls] = await Promise.all([
+        readTallies(services.table, template.name, from),
+        readControls(services.table),
+      ]);
+      return {
+        template: template.name,
+        from,
+        rollout: controls.rollouts?.[template.name] ?? null,
+        ...viewStatistics(template, tallies),
+      };
+    },
+  }),
+  route({
+    id: 'previewTemplate',
+    method: 'POST',
+    path: '/v1/templates/{name}/preview',
+    summary: 'Render a version in a locale, on its sample data or on yours',
+    access: READ,
+    body: z.strictObject({ version: optional(z.int()), locale: PROFILE.locale, data: optional(data) }),
+    unaudited: true,
+    async handle({ services, key, params, body }) {
+      const template = namedTemplate(services, key, params.name);
+      const version = numberedVersion(template, body.version ?? template.live);
+      const user = { name: 'Sample User', locale: body.locale ?? undefined };
+      const input = renderInput(
+        services,
+        user,
+        { actor: 'Sample Actor' },
+        checkData(version.data, { ...version.sample, ...body.data }),
+      );
+      return {
+        template: template.name,
+        version: version.version,
+        content: await renderAll(services, template, version, input),
+      };
+    },
+  }),
+  route({
+    id: 'getGuarantees',
+    method: 'GET',
+    path: '/v1/spec',
+    summary: 'The spec’s guarantee table',
+    access: READ,
+    handle: ({ services }) => guaranteeTable(services.spec),
+  }),
+];

@@ -1,0 +1,78 @@
+import { digestOf, recipientKeyOf } from '../../domain/ids.js';
+import { query, queryAcross, shardsOf } from '../../store/query.js';
+import {
+  ALL_TOPICS,
+  subscribersOf,
+  subscriptionAt,
+  subscriptionsOf,
+  TOPIC_SHARDS,
+  topicAt,
+} from '../../store/topics.js';
+import { list, pagingQuery } from '../paging.js';
+import { MANAGE, READ, type Route, route } from '../route.js';
+
+export const TOPIC_ROUTES: Route[] = [
+  route({
+    id: 'subscribe',
+    method: 'PUT',
+    path: '/v1/topics/{topic}/subscribers/{user}',
+    summary: 'Subscribe a user to a topic',
+    access: MANAGE,
+    audit: ({ params }) => ({ topic: params.topic }),
+    handle: ({ services, params: { topic, user } }) =>
+      services.table.transact(async (unit) => {
+        const slot = subscriptionAt(topic, recipientKeyOf(user));
+        const [subscription, known] = await Promise.all([
+          unit.getOr(slot, { topic, user_id: user, created_at: unit.now }),
+          unit.get(topicAt(topic)),
+        ]);
+        unit.put(slot, subscription);
+        if (!known) unit.put(topicAt(topic), { topic });
+        return subscription;
+      }),
+  }),
+  route({
+    id: 'unsubscribe',
+    method: 'DELETE',
+    path: '/v1/topics/{topic}/subscribers/{user}',
+    summary: 'Take a user off a topic',
+    access: MANAGE,
+    audit: ({ params }) => ({ topic: params.topic }),
+    handle: ({ services, params }) =>
+      services.table.transact((unit) => unit.discard(subscriptionAt(params.topic, recipientKeyOf(params.user)))),
+  }),
+  route({
+    id: 'listTopics',
+    method: 'GET',
+    path: '/v1/topics',
+    summary: 'List the topics that have ever had a subscriber, in no set order',
+    access: READ,
+    query: pagingQuery,
+    handle: (call) => list(call, 'topics', (paging) => query(call.services.table, ALL_TOPICS, paging)),
+  }),
+  route({
+    id: 'listSubscribers',
+    method: 'GET',
+    path: '/v1/topics/{topic}/subscribers',
+    summary: 'List a topic’s subscribers, in no set order',
+    access: READ,
+    query: pagingQuery,
+    handle(call) {
+      const { topic } = call.params;
+      const ranges = shardsOf(TOPIC_SHARDS).map((shard) => subscribersOf(topic, shard));
+      return list(call, `subscribers:${digestOf(topic)}`, (paging) => queryAcross(call.services.table, ranges, paging));
+    },
+  }),
+  route({
+    id: 'listSubscriptions',
+    method: 'GET',
+    path: '/v1/users/{id}/subscriptions',
+    summary: 'List a user’s topics, in no set order',
+    access: READ,
+    query: pagingQuery,
+    handle(call) {
+      const range = subscriptionsOf(recipientKeyOf(call.params.id));
+      return list(call, range.partition, (paging) => query(call.services.table, range, paging));
+    },
+  }),
+];

@@ -1,0 +1,114 @@
+import * as z from 'zod';
+import { liftBounce } from '../../domain/address.js';
+import { conflict, invalid } from '../../domain/errors.js';
+import { recipientKeyOf } from '../../domain/ids.js';
+import { withProfile } from '../../domain/profile.js';
+import type { User } from '../../domain/user.js';
+import { changeAddress } from '../../pipeline/blocks.js';
+import type { Services } from '../../pipeline/services.js';
+import { issueToken, signOut, TOKEN_SECONDS } from '../../pipeline/sessions.js';
+import { existing, openUser, saveUser, userOrNew } from '../../pipeline/users.js';
+import { sesAccount } from '../../providers/ses-account.js';
+import { addressKeyOf, listHolders } from '../../store/addresses.js';
+import { listUsers, userAt } from '../../store/users.js';
+import { id, optional, PROFILE, text } from '../fields.js';
+import { readAddress } from '../lookups.js';
+import { list, PAGING } from '../paging.js';
+import { MANAGE, READ, Reply, type Route, route } from '../route.js';
+import { type UserView, viewUser } from '../views.js';
+
+export const readUser = async ({ table }: Services, userId: string): Promise<User> =>
+  existing(await table.get(userAt(recipientKeyOf(userId))));
+
+/** SES's own list goes first: if that fails, nothing has changed and the call can be repeated. */
+async function verifyEmail(services: Services, userId: string): Promise<UserView> {
+  const { email } = await readUser(services, userId);
+  if (!email) throw invalid('email', 'This user has no email to verify. Save one first.');
+  const regions = [services.settings.email, services.settings.email?.standby].filter((region) => region !== undefined);
+  await Promise.all(regions.map((region) => sesAccount(region).unsuppress(email)));
+  return services.table.transact(async (unit) => {
+    const user = await openUser(unit, userId);
+    if (user.email !== email)
+      throw conflict('email_changed', 'The user’s email changed meanwhile. Verify the new one.');
+    user.email_verified = true;
+    await changeAddress(services, unit, { channel: 'email', address: email }, (record) => liftBounce(record, unit.now));
+    return viewUser(user);
+  });
+}
+
+export const USER_ROUTES: Route[] = [
+  route({
+    id: 'saveUser',
+    method: 'PUT',
+    path: '/v1/users/{id}',
+    summary: 'Create a user (201) or change the fields given; null clears one',
+    access: MANAGE,
+    body: z.strictObject({ id: id.optional(), ...PROFILE }),
+    audit: ({ body }) => ({ fields: Object.keys(body).join(', ') }),
+    handle: ({ services, params, body }) =>
+      services.table.transact(async (unit) => {
+        if ((body.id ?? params.id) !== params.id)
+          throw invalid('id', 'id differs from the id in the path. Leave it out.');
+        const isNew = !(await unit.get(userAt(recipientKeyOf(params.id))));
+        const user = withProfile(await userOrNew(unit, params.id), body);
+        await saveUser(services, unit, user);
+        return new Reply(isNew ? 201 : 200, viewUser(user));
+      }),
+  }),
+  route({
+    id: 'getUser',
+    method: 'GET',
+    path: '/v1/users/{id}',
+    summary: 'Read a user',
+    access: READ,
+    handle: async ({ services, params }) => viewUser(await readUser(services, params.id)),
+  }),
+  route({
+    id: 'listUsers',
+    method: 'GET',
+    path: '/v1/users',
+    summary: 'List users in no set order, or those who have an email address or number',
+    access: READ,
+    query: z.strictObject({ ...PAGING, address: text(1_000).optional(), country: text(100).optional() }),
+    handle(call) {
+      const { table, keyring } = call.services;
+      const { address, country } = call.query;
+      if (address === undefined) return list(call, 'users', (paging) => listUsers(table, paging), viewUser);
+      const key = addressKeyOf(keyring, readAddress(address, 'address', { country }).address);
+      return list(
+        call,
+        `holders:${key}`,
+        (paging) => listHolders(table, key, paging),
+        async ({ recipient }) => {
+          const user = await table.get(userAt(recipient));
+          return user ? [viewUser(user)] : [];
+        },
+      );
+    },
+  }),
+  route({
+    id: 'verifyEmail',
+    method: 'POST',
+    path: '/v1/users/{id}/email/verify',
+    summary: 'Say that the user has just proved their address, which lifts its suppression',
+    access: MANAGE,
+    handle: ({ services, params }) => verifyEmail(services, params.id),
+  }),
+  route({
+    id: 'issueToken',
+    method: 'POST',
+    path: '/v1/users/{id}/token',
+    summary: 'Make a token for /v1/me, for any id, saved or not',
+    access: MANAGE,
+    body: z.strictObject({ expires_in: optional(z.int().min(60).max(TOKEN_SECONDS.longest)) }),
+    handle: ({ services, params, body }) => issueToken(services, params.id, body.expires_in),
+  }),
+  route({
+    id: 'signOut',
+    method: 'POST',
+    path: '/v1/users/{id}/sign-out',
+    summary: 'Drop all the user’s devices and void all their tokens',
+    access: MANAGE,
+    handle: ({ services, params }) => services.table.transact((unit) => signOut(unit, recipientKeyOf(params.id))),
+  }),
+];

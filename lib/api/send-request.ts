@@ -1,0 +1,62 @@
+import * as z from 'zod';
+import { accept, readAhead } from '../pipeline/accept.js';
+import { type Order, orderOf, type SendRequest } from '../pipeline/order.js';
+import type { Services } from '../pipeline/services.js';
+import type { ApiKey } from '../store/api-keys.js';
+import type { Unit } from '../store/unit.js';
+import { checkTemplate } from './auth.js';
+import { data, id, instant, optional, PROFILE, text } from './fields.js';
+import type { Idempotency } from './idempotency.js';
+import { type NotificationView, viewAddressee, viewNotification } from './views.js';
+
+const userOrAddress = z.strictObject({
+  id: id.optional(),
+  ...PROFILE,
+  consent: z.strictObject({ source: text(100) }).optional(),
+});
+
+const either = (what: string): { error: z.core.$ZodErrorMap } => ({
+  error: (issue) => (issue.input === undefined ? undefined : `must be a user id or ${what}.`),
+});
+
+export const sendRequest = z.strictObject({
+  template: text(256),
+  to: z.union([id, userOrAddress], either('an object')),
+  data: optional(data),
+  actor: optional(z.union([id, z.strictObject({ id, name: optional(text(256)) })], either('{id, name}'))),
+  tenant: optional(id),
+  event_id: optional(id),
+  send_at: optional(instant),
+  attachments: optional(z.array(z.strictObject({ key: text(1_024), filename: optional(text(255)) })).max(10)),
+}) satisfies z.ZodType<SendRequest>;
+
+export function permittedOrder(services: Services, key: ApiKey, request: SendRequest): Order {
+  const order = orderOf(services, request);
+  checkTemplate(key, order.template.name);
+  return order;
+}
+
+export const personalFields = ({ to, actor, event_id }: Pick<Order, 'to' | 'actor' | 'event_id'>): object => ({
+  to: viewAddressee(to),
+  actor,
+  event_id,
+});
+
+/** The remembered answer shares the first round trip. */
+export const readFirst = (
+  services: Services,
+  unit: Unit,
+  order: Order,
+  idempotency: Idempotency,
+  part?: number,
+): Promise<unknown> => Promise.all([idempotency.recall(unit, part), readAhead(services, unit, order)]);
+
+export async function acceptAndView(
+  services: Services,
+  unit: Unit,
+  order: Order,
+  attempt: number,
+): Promise<NotificationView> {
+  const { notification, duplicate } = await accept(services, unit, order, attempt);
+  return { ...viewNotification(notification), duplicate: duplicate || undefined };
+}

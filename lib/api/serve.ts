@@ -1,0 +1,80 @@
+import { Refusal, tooLarge, unavailable } from '../domain/errors.js';
+import type { Services } from '../pipeline/services.js';
+import { describeError, logger } from '../telemetry.js';
+import { audited } from './audit.js';
+import { authenticate, bearerOf } from './auth.js';
+import { check, MAX_BODY_BYTES, readJson } from './input.js';
+import { type Call, type HttpRequest, type HttpResponse, Reply, type Route } from './route.js';
+import { findRoute } from './router.js';
+
+/** A user token is sent by script and never by cookie, so any origin may use one. */
+const CORS = {
+  'access-control-allow-origin': '*',
+  'access-control-allow-methods': 'GET, POST, PUT',
+  'access-control-allow-headers': 'authorization, content-type',
+  'access-control-expose-headers': 'retry-after, inbox-sequence',
+  'access-control-max-age': '86400',
+};
+
+const REFUSAL_HEADERS: Record<number, Record<string, string>> = {
+  401: { 'www-authenticate': 'Bearer' },
+  503: { 'retry-after': '1' },
+};
+
+function respond({ status, body, headers }: Reply): HttpResponse {
+  const always = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' };
+  if (body === undefined) return { statusCode: status, headers: { ...always, ...headers } };
+  return {
+    statusCode: status,
+    headers: { ...always, 'content-type': 'application/json; charset=utf-8', ...headers },
+    body: typeof body === 'string' ? body : JSON.stringify(body),
+  };
+}
+
+/** A fault of Belfry's own is logged, and the caller is told only to try again. */
+export function refusalOf(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  logger.error('A request failed', describeError(error));
+  return unavailable('Belfry could not finish this request. Try again, with an Idempotency-Key if it sends something.');
+}
+
+export const errorBody = ({
+  code,
+  message,
+  field,
+}: Refusal): { error: { code: string; message: string; field?: string } } => ({
+  error: { code, message, field },
+});
+
+export function errorResponse(error: unknown): HttpResponse {
+  const refusal = refusalOf(error);
+  return respond(new Reply(refusal.status, errorBody(refusal), REFUSAL_HEADERS[refusal.status]));
+}
+
+/** Loaded late, so that a send's cold start does not pay for the token library. */
+const userOf = async (services: Services, http: HttpRequest): Promise<string> =>
+  (await import('../pipeline/sessions.js')).checkToken(services, bearerOf(http));
+
+async function run(routes: Route[], services: Services, http: HttpRequest): Promise<HttpResponse> {
+  const { route, params } = findRoute(routes, http.method, http.path);
+  const { access, maxBytes = MAX_BODY_BYTES } = route;
+  const key = typeof access === 'string' ? undefined : await authenticate(services.table, http, access);
+  const userId = access === 'user' ? await userOf(services, http) : undefined;
+  if (http.body.length > maxBytes) throw tooLarge(`The body has ${http.body.length} bytes, and may have ${maxBytes}.`);
+  const query = route.query && check(route.query, Object.fromEntries(new URLSearchParams(http.query)));
+  const json = route.body && readJson(http.body);
+  const body = route.body && check(route.body, json);
+  const answer = await audited(route, { services, http, params, query, json, body, key, userId } satisfies Call);
+  return respond(
+    answer instanceof Reply ? answer : new Reply(answer === undefined ? 204 : (route.status ?? 200), answer),
+  );
+}
+
+export async function serve(routes: Route[], services: Services, http: HttpRequest): Promise<HttpResponse> {
+  const isForBrowsers = http.path.startsWith('/v1/me/');
+  if (isForBrowsers && http.method === 'OPTIONS') return respond(new Reply(204, undefined, CORS));
+  const response = await run(routes, services, http)
+    .finally(() => services.table.permission)
+    .catch(errorResponse);
+  return isForBrowsers ? { ...response, headers: { ...response.headers, ...CORS } } : response;
+}

@@ -1,0 +1,66 @@
+import { addCounts, type Counts } from '../domain/statistics.js';
+import { groupsOf } from '../pipeline/concurrency.js';
+import type { Template } from '../spec/compiled.js';
+import type { Tally } from '../store/statistics.js';
+
+/** What each figure can and cannot show. */
+const LABELS = {
+  opened: 'A lower bound, once per message: many mail apps load no images. Security mail is never tracked.',
+  clicked: 'A lower bound, once per message. Security mail is never tracked.',
+  email_delivered: 'The receiving server took it. It may still be in a spam folder.',
+  sms_delivered: 'The carrier’s claim.',
+  push_accepted: 'FCM accepted it, no more.',
+  confirmed: 'The user acknowledged or read it in the app.',
+};
+
+export interface Figures {
+  email: Record<'sent' | 'delivered' | 'bounced' | 'failed' | 'complained' | 'opened' | 'clicked', number>;
+  sms: Record<'sent' | 'delivered' | 'bounced' | 'failed' | 'unknown', number>;
+  push: Record<'accepted' | 'failed', number>;
+  confirmed: number;
+}
+
+function figuresOf(tallies: Tally[]): Figures {
+  const counts: Counts = addCounts(...tallies.map((tally) => tally.counts));
+  const count = (name: keyof Counts): number => counts[name] ?? 0;
+  const outcomesOn = (channel: 'email' | 'sms'): Record<'sent' | 'delivered' | 'bounced' | 'failed', number> => ({
+    sent: count(`${channel}_sent`),
+    delivered: count(`${channel}_delivered`),
+    bounced: count(`${channel}_bounced`),
+    failed: count(`${channel}_failed`),
+  });
+  return {
+    email: {
+      ...outcomesOn('email'),
+      complained: count('complained'),
+      opened: count('opened'),
+      clicked: count('clicked'),
+    },
+    sms: { ...outcomesOn('sms'), unknown: count('sms_unknown') },
+    push: { accepted: count('push_sent'), failed: count('push_failed') },
+    confirmed: count('confirmed'),
+  };
+}
+
+export interface StatisticsView {
+  versions: ({ version: number; live: boolean } & Figures)[];
+  daily: ({ day: string; version: number } & Figures)[];
+  labels: typeof LABELS;
+}
+
+export function viewStatistics(template: Template, tallies: Tally[]): StatisticsView {
+  const numbers = [...new Set([...template.versions, ...tallies].map(({ version }) => version))].sort((a, b) => a - b);
+  const ordered = tallies.toSorted((a, b) => a.day.localeCompare(b.day) || a.version - b.version);
+  return {
+    versions: numbers.map((version) => ({
+      version,
+      live: version === template.live,
+      ...figuresOf(tallies.filter((tally) => tally.version === version)),
+    })),
+    daily: groupsOf(ordered, ({ day, version }) => `${day}#${version}`).map((group) => {
+      const { day, version } = group[0] as Tally;
+      return { day, version, ...figuresOf(group) };
+    }),
+    labels: LABELS,
+  };
+}

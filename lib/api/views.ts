@@ -1,0 +1,84 @@
+// Stored records keep the API's field names, so a view only chooses which to show.
+import type { Attempt, ChannelState, Notification, Stage } from '../domain/notification.js';
+import type { Instant } from '../domain/time.js';
+import type { User } from '../domain/user.js';
+import type { Channel } from '../spec/compiled.js';
+
+export interface ChannelView extends ChannelState {
+  /** Present until the channel has ended. */
+  waiting_for?: Stage;
+  waiting_until?: Instant;
+}
+
+const SHOWN = [
+  'id',
+  'template',
+  'template_version',
+  'category',
+  'to',
+  'created_at',
+  'expires_at',
+  'actor',
+  'tenant',
+  'event_id',
+  'send_at',
+  'resend_of',
+  'broadcast_id',
+  'acknowledged_at',
+  'read_at',
+  'cancelled_at',
+  'retracted_at',
+] as const;
+
+export interface NotificationView extends Pick<Notification, (typeof SHOWN)[number]> {
+  channels: Partial<Record<Channel, ChannelView>>;
+  attempts: (Attempt & { template_version: number })[];
+  /** The user acknowledged or read it in the app. No provider's receipt counts. */
+  confirmed: boolean;
+  duplicate?: true;
+}
+
+export const pick = <T, Name extends keyof T>(source: T, names: readonly Name[]): Pick<T, Name> =>
+  Object.fromEntries(names.map((name) => [name, source[name]])) as Pick<T, Name>;
+
+export const viewAddressee = (to: Notification['to']): Notification['to'] =>
+  typeof to === 'object' && 'phone' in to ? { phone: to.phone } : to;
+
+function viewChannel({ jobs, ladder }: Notification, channel: Channel, state: ChannelState): ChannelView {
+  const job = jobs[channel];
+  const isNextRung = job?.stage === 'rung' && ladder?.rungs[ladder.next]?.channels.some((name) => name === channel);
+  return { ...state, waiting_for: job?.stage, waiting_until: isNextRung ? ladder?.next_at : job?.until };
+}
+
+export function viewNotification(notification: Notification): NotificationView {
+  const { template_version, acknowledged_at, read_at } = notification;
+  const channels = Object.entries(notification.channels) as [Channel, ChannelState][];
+  return {
+    ...pick(notification, SHOWN),
+    to: viewAddressee(notification.to),
+    channels: Object.fromEntries(
+      channels.map(([channel, state]) => [channel, viewChannel(notification, channel, state)]),
+    ),
+    attempts: notification.attempts.map((attempt) => ({ ...attempt, template_version })),
+    confirmed: Boolean(acknowledged_at ?? read_at),
+  };
+}
+
+const USER_FIELDS = [
+  'id',
+  'name',
+  'email',
+  'phone',
+  'country',
+  'locale',
+  'time_zone',
+  'legal_hold',
+  'created_at',
+] as const;
+
+export type UserView = Pick<User, (typeof USER_FIELDS)[number]> & { email_verified: boolean };
+
+export const viewUser = (user: User): UserView => ({
+  ...pick(user, USER_FIELDS),
+  email_verified: user.email_verified ?? false,
+});

@@ -1,0 +1,137 @@
+// Takes an order into a unit. It refuses before it changes anything, so one unit can take several.
+import { versionFor } from '../domain/controls.js';
+import { interrupts } from '../domain/decide.js';
+import { conflict, invalid, unavailable } from '../domain/errors.js';
+import { newId, type RecipientKey, recipientKeyOf } from '../domain/ids.js';
+import type { Notification } from '../domain/notification.js';
+import { channelsOf } from '../domain/preferences.js';
+import { withProfile } from '../domain/profile.js';
+import type { User } from '../domain/user.js';
+import { consentProofAt } from '../store/addresses.js';
+import { controlsOf } from '../store/controls.js';
+import { inboxAt } from '../store/inbox.js';
+import { type Mark, markAt, notificationAt } from '../store/notifications.js';
+import type { Slot } from '../store/rows.js';
+import type { Unit } from '../store/unit.js';
+import { userAt } from '../store/users.js';
+import { advance } from './advance.js';
+import { CaseFile, usageSlots } from './case-file.js';
+import { compose } from './compose.js';
+import { checkAgainst, type Order } from './order.js';
+import type { Services } from './services.js';
+import { saveUser } from './users.js';
+
+/** After this many lost races, ingest stops competing for the inbox's count. */
+export const INBOX_TRIES = 2;
+
+export interface Accepted {
+  notification: Notification;
+  duplicate: boolean;
+}
+
+/** A number and its text are one value. */
+const comparable = (value: unknown): unknown => (typeof value === 'number' ? String(value) : (value ?? null));
+
+function likenessOf({ keyring }: Services, { template, data, actor }: Order): string {
+  const values = template.distinctBy.map((name) => comparable(name === 'actor' ? actor : data[name]));
+  return keyring.hash('likeness', template.name, values).slice(0, 12);
+}
+
+export const eventMarkAt = ({ keyring }: Services, recipient: RecipientKey, eventId: string): Slot<Mark> =>
+  markAt(recipient, keyring.hash('event', eventId));
+
+function marksOf(services: Services, { template, recipient, event_id, data }: Order): Slot<Mark>[] {
+  const value = template.dedupeBy === undefined ? null : comparable(data[template.dedupeBy]);
+  return [
+    ...(event_id === undefined ? [] : [eventMarkAt(services, recipient, event_id)]),
+    ...(value === null ? [] : [markAt(recipient, services.keyring.hash('field', template.name, value))]),
+  ];
+}
+
+/** Reads all that can be named before anything is known, so that it takes one round trip. */
+export async function readAhead(services: Services, unit: Unit, order: Order): Promise<void> {
+  const { recipient, template, actor } = order;
+  const usage = usageSlots(services, recipient, template, likenessOf(services, order));
+  const slots = [
+    userAt(recipient),
+    controlsOf(unit.table),
+    usage.burst,
+    channelsOf(template).some((channel) => interrupts(channel, template)) && usage.allowance,
+    template.channels.includes('in_app') && inboxAt(recipient),
+    actor !== undefined && !order.actor_name && userAt(recipientKeyOf(actor)),
+    ...marksOf(services, order),
+  ];
+  await Promise.all(slots.map((slot) => slot && unit.get(slot as Slot<unknown>)));
+}
+
+async function findFirst(services: Services, unit: Unit, order: Order): Promise<Notification | undefined> {
+  for (const slot of marksOf(services, order)) {
+    const mark = await unit.get(slot);
+    const first = mark && (await unit.get(notificationAt(mark.id)));
+    if (!first) continue;
+    if (first.template === order.template.name) return first;
+    throw conflict(
+      'event_id_taken',
+      `This user's event_id already names a ${first.template}. Use another.`,
+      'event_id',
+    );
+  }
+  return undefined;
+}
+
+/** The user as the order leaves them, if it changes them. */
+async function checkUser(unit: Unit, order: Order): Promise<User | undefined> {
+  const { to, profile, template } = order;
+  if (typeof to !== 'string') return undefined;
+  const user = await unit.get(userAt(order.recipient));
+  if (user?.erasing) throw unavailable('This user is being erased. Try again when that is done.');
+  if (profile) return withProfile(user ?? { id: to, created_at: unit.now }, profile, 'to.');
+  if (user || template.channels.includes('in_app') || order.broadcast_id) return undefined;
+  throw invalid('to', 'No user has this id. Save them with PUT /v1/users/{id}, or send a user object as `to`.');
+}
+
+/** Opens the file of a new notification, with nothing decided yet. */
+export async function draft(services: Services, unit: Unit, order: Order): Promise<CaseFile> {
+  const { template, profile, consentSource, ...particulars } = order;
+  const controls = (await unit.get(controlsOf(unit.table))) ?? {};
+  const checked = checkAgainst(template, versionFor(controls, template, order.recipient), order.data);
+  const user = await checkUser(unit, order);
+  if (user) await saveUser(services, unit, user);
+  if (consentSource) {
+    const proof = {
+      action: 'granted',
+      channel: 'sms',
+      scope: 'transactional',
+      source: consentSource,
+      written: false,
+    } as const;
+    unit.put(consentProofAt(order.recipient, newId(unit.now)), {
+      ...proof,
+      obtained_at: unit.now,
+      recorded_at: unit.now,
+    });
+  }
+  const { actor } = order;
+  const actor_name = order.actor_name ?? (actor && (await unit.get(userAt(recipientKeyOf(actor))))?.name);
+  const composition = {
+    ...particulars,
+    ...checked,
+    policy: template,
+    actor_name,
+    likeness: likenessOf(services, order),
+  };
+  return CaseFile.of(services, unit, compose(services, unit.now, composition));
+}
+
+export async function accept(services: Services, unit: Unit, order: Order, attempt: number): Promise<Accepted> {
+  await readAhead(services, unit, order);
+  const first = await findFirst(services, unit, order);
+  if (first) return { notification: first, duplicate: true };
+  const file = await draft(services, unit, order);
+  const { notification } = file;
+  for (const slot of marksOf(services, order))
+    unit.put(slot, { id: notification.id, kept_until: notification.kept_until });
+  file.isInboxBusy = attempt >= INBOX_TRIES;
+  await advance(file);
+  return { notification, duplicate: false };
+}

@@ -1,0 +1,135 @@
+import type { AddressChannel, AddressRecord } from '../domain/address.js';
+import { withConsent } from '../domain/consent.js';
+import type { Controls } from '../domain/controls.js';
+import { decide, type Facts, interrupts, type Verdict } from '../domain/decide.js';
+import { type RecipientKey, recipientOf } from '../domain/ids.js';
+import { poolOf, tenantLimit, type Usage } from '../domain/limits.js';
+import type { Notification } from '../domain/notification.js';
+import { addressOn, type Recipient } from '../domain/user.js';
+import type { Channel, TemplatePolicy } from '../spec/compiled.js';
+import { addressAt, addressKeyOf } from '../store/addresses.js';
+import { controlsOf } from '../store/controls.js';
+import { notificationAt } from '../store/notifications.js';
+import { DailyQuota } from '../store/quotas.js';
+import type { Slot } from '../store/rows.js';
+import type { Unit } from '../store/unit.js';
+import { allowanceAt, burstAt, userAt } from '../store/users.js';
+import { policyOf } from './catalog.js';
+import type { Services } from './services.js';
+
+export interface UsageSlots {
+  allowance: Slot<Usage>;
+  burst: Slot<Usage>;
+}
+
+export function usageSlots(
+  { spec }: Services,
+  key: RecipientKey,
+  policy: TemplatePolicy,
+  likeness: string,
+): UsageSlots {
+  const { windowSeconds } = spec.limits.burst;
+  const allowance = allowanceAt(key, poolOf(policy.category), windowSeconds);
+  const isUnbounded = policy.channels.includes('in_app') || policy.digested;
+  return { allowance, burst: isUnbounded ? burstAt(key, likeness, windowSeconds) : allowance };
+}
+
+/** The caller of a bare address vouches for it, and for the consent that came with a number. */
+function bareRecipient({ to, created_at }: Notification): Recipient {
+  if (typeof to === 'string') return {};
+  if ('email' in to) return { email: to.email, email_verified: true };
+  const grant = { action: 'granted', channel: 'sms', scope: 'transactional', written: false } as const;
+  const consents = withConsent({}, { ...grant, address: to.phone, obtained_at: created_at, recorded_at: created_at });
+  return { phone: to.phone, phone_country: to.country, consents };
+}
+
+/** One notification with the facts around it, inside one unit. Edits to the notification are saved with the unit. */
+export class CaseFile {
+  /** Nothing will be committed, so no write will find out a wrong guess. */
+  isPreview = false;
+  /** Others keep winning this inbox, so an item is left for the dispatcher to insert. */
+  isInboxBusy = false;
+
+  private constructor(
+    readonly services: Services,
+    readonly unit: Unit,
+    readonly notification: Notification,
+    readonly policy: TemplatePolicy,
+    readonly recipient: Recipient,
+    readonly controls: Controls,
+  ) {}
+
+  static async open(services: Services, unit: Unit, id: string): Promise<CaseFile | undefined> {
+    const [notification] = await Promise.all([
+      unit.get(notificationAt(id)),
+      unit.get(userAt(recipientOf(id))),
+      unit.get(controlsOf(unit.table)),
+    ]);
+    return notification && CaseFile.of(services, unit, notification);
+  }
+
+  static async of(services: Services, unit: Unit, notification: Notification): Promise<CaseFile> {
+    const [policy, user, controls] = await Promise.all([
+      policyOf(services, notification.template),
+      unit.get(userAt(recipientOf(notification.id))),
+      unit.get(controlsOf(unit.table)),
+    ]);
+    unit.put(notificationAt(notification.id), notification);
+    return new CaseFile(services, unit, notification, policy, user ?? bareRecipient(notification), controls ?? {});
+  }
+
+  get usage(): UsageSlots {
+    return usageSlots(this.services, recipientOf(this.notification.id), this.policy, this.notification.likeness);
+  }
+
+  get tenantQuota(): DailyQuota | undefined {
+    const { tenant } = this.notification;
+    if (tenant === undefined) return undefined;
+    const name = `tenant:${poolOf(this.policy.category)}:${tenant}`;
+    return new DailyQuota(this.unit, name, tenantLimit(this.services.spec, tenant));
+  }
+
+  get smsBudget(): DailyQuota | undefined {
+    const { dailyBudget } = this.services.spec.sms;
+    return dailyBudget === undefined ? undefined : new DailyQuota(this.unit, 'sms', dailyBudget);
+  }
+
+  addressSlot(channel: Channel): Slot<AddressRecord> | undefined {
+    const address = addressOn(channel, this.recipient);
+    return address === undefined ? undefined : addressAt(addressKeyOf(this.services.keyring, address));
+  }
+
+  async decide(channel: Channel, extra: Pick<Facts, 'seen'> = {}): Promise<Verdict> {
+    const { services, unit, notification, policy, recipient, controls } = this;
+    const { charged = {}, broadcast_id } = notification;
+    const needsAllowance = !charged.allowance && interrupts(channel, policy);
+    // Both addresses are read at once, so that the second channel costs no round trip.
+    const [email, sms, allowance, burst, tenant, sms_budget] = await Promise.all([
+      this.readAddress('email'),
+      this.readAddress('sms'),
+      needsAllowance ? unit.get(this.usage.allowance) : undefined,
+      charged.burst ? undefined : unit.get(this.usage.burst),
+      needsAllowance && this.tenantQuota?.isSpent(this.isPreview),
+      channel === 'sms' && !charged.sms_budget && this.smsBudget?.isSpent(this.isPreview),
+    ]);
+    return decide(channel, {
+      now: unit.now,
+      spec: services.spec,
+      deployment: services.settings,
+      policy,
+      notification,
+      recipient,
+      addresses: { email, sms },
+      usage: { interruptions: allowance?.interruptions, bursts: burst?.bursts },
+      spent: { tenant, sms_budget },
+      broadcastCancelled: broadcast_id !== undefined && controls.cancelled_broadcasts?.[broadcast_id] !== undefined,
+      ...extra,
+    });
+  }
+
+  private async readAddress(channel: AddressChannel): Promise<AddressRecord | undefined> {
+    const job = this.notification.jobs[channel];
+    const slot = job && this.addressSlot(channel);
+    return slot && this.unit.get(slot);
+  }
+}

@@ -1,0 +1,37 @@
+import { channelsOf } from '../domain/preferences.js';
+import { addCounts } from '../domain/statistics.js';
+import { DAY, dayOf, instantOf, plus } from '../domain/time.js';
+import { addTally, readTallies } from '../store/statistics.js';
+import { emitCounts, logger } from '../telemetry.js';
+import { eachOf } from './concurrency.js';
+import { pause } from './pauses.js';
+import type { Services } from './services.js';
+
+/** No template can have this name. */
+const ALL_MAIL = '*';
+const WINDOW_DAYS = 7;
+/** One or two complaints in a quiet week are chance, not a trend. */
+const FEWEST_COMPLAINTS = 3;
+
+/** Marketing pauses itself at the complaint limit, before the provider pauses everything. */
+export async function countComplaint({ table, spec, settings }: Services): Promise<void> {
+  const now = instantOf(Date.now());
+  emitCounts({ Instance: settings.instance }, { EmailComplained: 1 });
+  await addTally(table, { template: ALL_MAIL, version: 0, day: dayOf(now), counts: { complained: 1 } });
+  const from = dayOf(plus(now, -WINDOW_DAYS * DAY));
+  const totalOf = async (templates: string[]): Promise<ReturnType<typeof addCounts>> => {
+    const tallies = await eachOf(templates, (template) => readTallies(table, template, from));
+    return addCounts(...tallies.flat().map(({ counts }) => counts));
+  };
+  const { complained = 0 } = await totalOf([ALL_MAIL]);
+  if (complained < FEWEST_COMPLAINTS) return;
+  const mailing = Object.values(spec.templates).filter(
+    (template) => !template.digested && channelsOf(template).includes('email'),
+  );
+  const { email_sent: sent = 0 } = await totalOf(mailing.map(({ name }) => name));
+  if (sent < spec.alarms.minimumMessages || 100 * complained < spec.alarms.complaintPagePercent * sent) return;
+  const reason = `${complained} complaints about ${sent} emails in ${WINDOW_DAYS} days.`;
+  if (!(await table.transact((unit) => pause(unit, 'marketing', { by: 'belfry', reason })))) return;
+  logger.error('Marketing paused itself', { reason });
+  emitCounts({ Instance: settings.instance }, { MarketingPaused: 1 });
+}

@@ -1,0 +1,37 @@
+import { type RecipientKey, recipientKeyOf } from '../domain/ids.js';
+import { HOUR, plus } from '../domain/time.js';
+import { connectionAt, inboxAt } from '../store/inbox.js';
+import { epochSeconds } from '../store/rows.js';
+import { openInbox } from './inbox.js';
+import type { Services } from './services.js';
+import { checkToken } from './sessions.js';
+
+/** API Gateway closes every connection by then. */
+const LONGEST_SECONDS = 2 * HOUR;
+const MAX_CONNECTIONS = 30;
+
+export async function connect(services: Services, connectionId: string, token: string | undefined): Promise<void> {
+  const recipient = recipientKeyOf(await checkToken(services, token));
+  await services.table.transact(async (unit) => {
+    const inbox = await openInbox(unit, recipient);
+    const until = plus(unit.now, LONGEST_SECONDS);
+    const open = Object.entries(inbox.connections ?? {})
+      .filter(([, end]) => end > unit.now)
+      .sort(([, a], [, b]) => (a < b ? 1 : -1));
+    inbox.connections = Object.fromEntries([[connectionId, until], ...open].slice(0, MAX_CONNECTIONS));
+    unit.put(inboxAt(recipient), inbox);
+    unit.overwrite(connectionAt(connectionId), { recipient, kept_until: epochSeconds(until) + HOUR });
+  });
+}
+
+export async function disconnect({ table }: Services, connectionId: string, known?: RecipientKey): Promise<void> {
+  const recipient = known ?? (await table.get(connectionAt(connectionId)))?.recipient;
+  if (!recipient) return;
+  await table.transact(async (unit) => {
+    const inbox = await unit.get(inboxAt(recipient));
+    unit.discard(connectionAt(connectionId));
+    if (!inbox?.connections) return;
+    delete inbox.connections[connectionId];
+    unit.put(inboxAt(recipient), inbox);
+  });
+}

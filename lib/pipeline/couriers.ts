@@ -1,0 +1,96 @@
+// What differs between channels on the way out: the message that each provider takes.
+import { digestOf } from '../domain/ids.js';
+import type { Job } from '../domain/notification.js';
+import { secondsBetween } from '../domain/time.js';
+import type { EmailProvider, PushProvider, Quota, SendResult, SmsProvider } from '../providers/types.js';
+import type { RenderInput } from '../render/content.js';
+import { render } from '../render/index.js';
+import type { ProviderChannel, TemplateVersion } from '../spec/compiled.js';
+import type { CaseFile } from './case-file.js';
+import { required } from './services.js';
+import { unsubscribeUrl } from './unsubscribe.js';
+
+/** One provider call, ready to be made. */
+export interface Call {
+  /** The address, number or token. */
+  to: string;
+  make(): Promise<SendResult>;
+}
+
+export interface Courier {
+  channel: ProviderChannel;
+  /** Renders the message, and throws if it cannot. */
+  prepare(file: CaseFile, job: Job, version: TemplateVersion, input: RenderInput): Call[];
+  quota(): Promise<Quota>;
+}
+
+const secondsLeft = ({ unit, notification }: CaseFile): number =>
+  Math.ceil(secondsBetween(unit.now, notification.expires_at));
+
+/** The standby region takes the third and fourth calls, and every other probe. */
+const CALLS_BEFORE_STANDBY = 2;
+
+export function emailCourier(primary: EmailProvider, standby?: EmailProvider): Courier {
+  return {
+    channel: 'email',
+    quota: () => primary.quota(),
+    prepare(file, job, version, input) {
+      const { notification, policy, recipient, services } = file;
+      const settings = required(services.settings.email, 'email');
+      const own = settings.senders?.[policy.category.name];
+      const link = unsubscribeUrl(file);
+      const untracked = policy.category.kind === 'security' ? 'untracked' : 'tracked';
+      const message = {
+        ...render('email', version, { ...input, unsubscribeUrl: link }),
+        notificationId: notification.id,
+        from: own?.from ?? settings.from,
+        replyTo: own?.replyTo ?? settings.replyTo,
+        to: recipient.email as string,
+        tracking: policy.verification ? 'verification' : untracked,
+        unsubscribeUrl: link,
+        attachments: notification.attachments,
+      } as const;
+      const isStandbysTurn = job.probe ? Math.random() < 0.5 : (job.calls ?? 0) >= CALLS_BEFORE_STANDBY;
+      const provider = (isStandbysTurn && standby) || primary;
+      return [{ to: message.to, make: () => provider.send(message) }];
+    },
+  };
+}
+
+export function smsCourier(provider: SmsProvider, perSecond: number | undefined): Courier {
+  return {
+    channel: 'sms',
+    quota: async () => ({ perSecond }),
+    prepare(file, _, version, input) {
+      const message = {
+        ...render('sms', version, input),
+        notificationId: file.notification.id,
+        to: file.recipient.phone as string,
+        promotional: file.policy.category.kind === 'marketing',
+        timeToLiveSeconds: secondsLeft(file),
+      };
+      return [{ to: message.to, make: () => provider.send(message) }];
+    },
+  };
+}
+
+export function pushCourier(provider: PushProvider): Courier {
+  return {
+    channel: 'push',
+    quota: async () => ({}),
+    prepare(file, job, version, input) {
+      const { notification, recipient } = file;
+      const message = {
+        ...render('push', version, input),
+        notificationId: notification.id,
+        template: notification.template,
+        data: input.data,
+        urgent: notification.urgent === true,
+        timeToLiveSeconds: secondsLeft(file),
+      };
+      return (recipient.devices ?? [])
+        .filter(({ token }) => job.tokens?.includes(digestOf(token)) ?? true)
+        .map(({ token }) => ({ to: token, make: () => provider.send({ ...message, token }) }));
+    },
+  };
+}

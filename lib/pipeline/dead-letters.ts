@@ -1,0 +1,88 @@
+import {
+  ChangeMessageVisibilityCommand,
+  DeleteMessageCommand,
+  GetQueueAttributesCommand,
+  type Message,
+  ReceiveMessageCommand,
+} from '@aws-sdk/client-sqs';
+import { instantOf } from '../domain/time.js';
+import type { DeadLetterQueue } from '../spec/wiring.js';
+import { eachOf } from './concurrency.js';
+import { sendAll, sqs } from './queues.js';
+import { reviveEmail } from './revive.js';
+import { required, type Services } from './services.js';
+
+const MOST = { listed: 100, redriven: 500 };
+const HIDDEN_SECONDS = 60;
+const SHOWN_CHARACTERS = 1_000;
+
+export async function countDeadLetters(QueueUrl: string): Promise<number> {
+  const AttributeNames = ['ApproximateNumberOfMessages' as const, 'ApproximateNumberOfMessagesNotVisible' as const];
+  const { Attributes = {} } = await sqs.send(new GetQueueAttributesCommand({ QueueUrl, AttributeNames }));
+  return AttributeNames.reduce((sum, name) => sum + Number(Attributes[name] ?? 0), 0);
+}
+
+async function* batchesOf(QueueUrl: string, most: number): AsyncGenerator<Message[]> {
+  const wanted = Math.min(most, await countDeadLetters(QueueUrl));
+  for (let taken = 0; taken < wanted; ) {
+    const { Messages = [] } = await sqs.send(
+      new ReceiveMessageCommand({
+        QueueUrl,
+        MaxNumberOfMessages: 10,
+        VisibilityTimeout: HIDDEN_SECONDS,
+        // Without a wait, SQS asks only some of its servers and may wrongly answer that it is empty.
+        WaitTimeSeconds: 1,
+        MessageSystemAttributeNames: ['SentTimestamp'],
+      }),
+    );
+    if (Messages.length === 0) return;
+    taken += Messages.length;
+    yield Messages;
+  }
+}
+
+export interface DeadLetter {
+  id: string;
+  at: string;
+  notification_id?: string;
+  body: string;
+}
+
+export async function listDeadLetters(queue: DeadLetterQueue, QueueUrl: string): Promise<DeadLetter[]> {
+  const messages: Message[] = [];
+  for await (const batch of batchesOf(QueueUrl, MOST.listed)) messages.push(...batch);
+  await eachOf(messages, ({ ReceiptHandle }) =>
+    sqs.send(new ChangeMessageVisibilityCommand({ QueueUrl, ReceiptHandle, VisibilityTimeout: 0 })),
+  );
+  return messages.map(({ MessageId = '', Body = '', Attributes }) => ({
+    id: MessageId,
+    at: instantOf(Number(Attributes?.SentTimestamp ?? 0)),
+    notification_id: queue === 'email' ? JSON.parse(Body).id : undefined,
+    body: Body.slice(0, SHOWN_CHARACTERS),
+  }));
+}
+
+async function sendBack(services: Services, queue: DeadLetterQueue, body: string): Promise<void> {
+  if (queue === 'email') await reviveEmail(services, JSON.parse(body).id);
+  // A stream's dead letter only points at records. Their own deadlines have already taken up their work.
+  else if (queue !== 'stream')
+    await sendAll([{ queue: required(services.settings[`${queue}Queue`], `${queue}Queue`), body }]);
+}
+
+/** Returns how many it took off the queue. */
+export async function redrive(
+  services: Services,
+  queue: DeadLetterQueue,
+  QueueUrl: string,
+  discard: boolean,
+): Promise<number> {
+  let count = 0;
+  for await (const batch of batchesOf(QueueUrl, MOST.redriven)) {
+    await eachOf(batch, async ({ Body = '', ReceiptHandle }) => {
+      if (!discard) await sendBack(services, queue, Body);
+      await sqs.send(new DeleteMessageCommand({ QueueUrl, ReceiptHandle }));
+    });
+    count += batch.length;
+  }
+  return count;
+}

@@ -1,0 +1,95 @@
+// A sender's work on one queue message: look at the claim, decide once more, claim, call, record.
+import { randomUUID } from 'node:crypto';
+import { pausesOn } from '../domain/controls.js';
+import { HandBack } from '../domain/errors.js';
+import { abandonClaim, claim, enqueue, giveUp, isClaimed } from '../domain/jobs.js';
+import { addAttempt, endChannel, hasReached, type Job } from '../domain/notification.js';
+import { describeError, logger } from '../telemetry.js';
+import { advance } from './advance.js';
+import { CaseFile } from './case-file.js';
+import { versionOf } from './catalog.js';
+import { clear, park } from './clearance.js';
+import type { Call, Courier } from './couriers.js';
+import { watchForOutage } from './outage.js';
+import { recordOutcome } from './outcome.js';
+import { type Pacer, pacer } from './pacing.js';
+import { openData, renderInput } from './render-input.js';
+import type { Services } from './services.js';
+
+/** All that a send queue carries. */
+export interface Ticket {
+  id: string;
+  ticket: number;
+}
+
+async function mustWait(file: CaseFile, { channel }: Courier, job: Job, pace: Pacer): Promise<boolean> {
+  const { notification, unit } = file;
+  if (pausesOn(file.controls, channel, file.policy).some((target) => target !== 'outage' || !job.probe)) {
+    park(file, channel);
+    return true;
+  }
+  const delay = notification.urgent || job.probe ? undefined : await pace(job.paced === true);
+  if (delay) enqueue(notification, channel, unit.now, delay);
+  return delay !== undefined;
+}
+
+async function prepare(file: CaseFile, courier: Courier, job: Job): Promise<Call[]> {
+  const { services, notification, unit } = file;
+  const { channel } = courier;
+  const version = await versionOf(services, notification);
+  const input = renderInput(services, file.recipient, notification, openData(services, notification));
+  try {
+    return courier.prepare(file, job, version, input);
+  } catch (error) {
+    logger.error('A message could not be rendered', {
+      notification_id: notification.id,
+      channel,
+      ...describeError(error),
+    });
+    addAttempt(notification, {
+      channel,
+      status: 'failed',
+      at: unit.now,
+      provider_response: 'It could not be rendered',
+    });
+    giveUp(notification, channel);
+    return [];
+  }
+}
+
+/** Returns the calls that this worker has won the right to make. */
+async function takeOn(file: CaseFile, courier: Courier, job: Job, worker: string, pace: Pacer): Promise<Call[]> {
+  const { notification, unit } = file;
+  const { channel } = courier;
+  if (job.claim) {
+    if (isClaimed(job, unit.now)) throw new HandBack();
+    abandonClaim(notification, channel, job, unit.now);
+    return [];
+  }
+  // A receipt has shown that an earlier call did go through.
+  const isSent = channel !== 'push' && hasReached(notification.channels[channel], 'sent');
+  if (!isSent && (!(await clear(file, channel)) || (await mustWait(file, courier, job, pace)))) return [];
+  const calls = isSent ? [] : await prepare(file, courier, job);
+  if (calls.length > 0) claim(job, worker, unit.now);
+  else endChannel(notification, channel, 'failed');
+  return calls;
+}
+
+export async function deliver(services: Services, courier: Courier, { id, ticket }: Ticket): Promise<void> {
+  const { channel } = courier;
+  const worker = randomUUID().slice(0, 8);
+  const pace = pacer(services.table, courier);
+  const won = await services.table.transact(async (unit) => {
+    const file = await CaseFile.open(services, unit, id);
+    const job = file?.notification.jobs[channel];
+    if (!file || job?.ticket !== ticket) return undefined;
+    const calls = await takeOn(file, courier, job, worker, pace);
+    await advance(file);
+    return calls.length > 0 ? { calls, job } : undefined;
+  });
+  if (!won) return;
+  const replies = await Promise.all(won.calls.map(async ({ to, make }) => ({ to, result: await make() })));
+  const notification = await recordOutcome(services, { id, channel, worker, replies });
+  const [reply] = replies;
+  if (channel === 'email' && notification && reply) await watchForOutage(services, notification, won.job, reply.result);
+}

@@ -1,0 +1,94 @@
+// What providers tell us afterwards. It may come early, late, twice or out of order.
+import { start } from '../domain/address.js';
+import { isAllowed } from '../domain/allow-list.js';
+import { isNotificationId } from '../domain/ids.js';
+import { hasReached, raiseStatus, type Status } from '../domain/notification.js';
+import { HOUR, secondsBetween } from '../domain/time.js';
+import type { Feedback, Receipt, SmsProvider } from '../providers/types.js';
+import { emitCounts, logger } from '../telemetry.js';
+import { update } from './advance.js';
+import { blockAddress, changeAddress } from './blocks.js';
+import type { CaseFile } from './case-file.js';
+import { countComplaint } from './complaints.js';
+import type { Services } from './services.js';
+
+const STATUS_OF: Record<Receipt['event'], Status> = {
+  accepted: 'sent',
+  delivered: 'delivered',
+  undeliverable: 'bounced',
+  complained: 'delivered',
+  opened: 'delivered',
+  clicked: 'delivered',
+};
+
+function applyReceipt({ notification, policy }: CaseFile, { channel, event, at, response }: Receipt): void {
+  const before = notification.channels[channel];
+  const wasCalled = notification.attempts.some(
+    (attempt) => attempt.channel === channel && attempt.status !== 'suppressed',
+  );
+  const job = notification.jobs[channel];
+  // Nothing of this channel ever reached a provider, so the receipt is not about it.
+  if (!before || !(wasCalled || job?.ticket !== undefined)) return;
+  const status = STATUS_OF[event];
+  const isNews = !hasReached(before, status);
+  raiseStatus(notification, channel, status);
+  const state = notification.channels[channel] ?? before;
+  if (isNews) state.receipt = { at, response };
+  const isTracked = policy.category.kind !== 'security';
+  if (event === 'complained' || (isTracked && (event === 'opened' || event === 'clicked'))) state[`${event}_at`] ??= at;
+  // The provider has it, so a retry that is waiting need not go.
+  if (job && !job.claim) delete notification.jobs[channel];
+}
+
+/** At most one answer an hour to a number, and none twice. */
+async function answerHelp(
+  services: Services,
+  sms: SmsProvider,
+  { address, at }: { address: string; at: string },
+): Promise<void> {
+  if (!isAllowed(services.settings.allowList, [address])) return;
+  const isOurs = await services.table.transact((unit) =>
+    changeAddress(services, unit, { channel: 'sms', address }, (record) => {
+      if (record.help_at && secondsBetween(record.help_at, at) < HOUR) return false;
+      record.help_at = at;
+      return true;
+    }),
+  );
+  if (!isOurs) return;
+  const result = await sms.send({
+    to: address,
+    text: services.spec.sms.helpText,
+    promotional: false,
+    timeToLiveSeconds: HOUR,
+  });
+  if (result.kind !== 'accepted')
+    logger.warn('The answer to HELP was not sent', { provider_response: result.response });
+}
+
+export async function applyFeedback(
+  services: Services,
+  sms: SmsProvider | undefined,
+  feedback: Feedback,
+): Promise<void> {
+  const { table, settings } = services;
+  if (feedback.kind === 'receipt') {
+    const id = feedback.notificationId;
+    if (isNotificationId(id)) await update(services, id, (file) => applyReceipt(file, feedback));
+  } else if (feedback.kind === 'block') {
+    const { detail, at } = feedback;
+    const isNews = await table.transact((unit) =>
+      blockAddress(services, unit, feedback, { detail, at, origin: 'provider' }),
+    );
+    // Counted by address, because the provider holds these against the account whoever sent the mail.
+    if (isNews && detail === 'hard_bounce') emitCounts({ Instance: settings.instance }, { EmailBounced: 1 });
+    if (isNews && detail === 'complaint') await countComplaint(services);
+  } else {
+    const { keyword, address, at } = feedback;
+    const number = { channel: 'sms', address } as const;
+    const stop = { detail: 'stop_keyword', at, origin: 'provider' } as const;
+    if (keyword === 'stop') await table.transact((unit) => blockAddress(services, unit, number, stop));
+    if (keyword === 'start')
+      await table.transact((unit) => changeAddress(services, unit, number, (record) => start(record, at)));
+    if (keyword === 'help' && sms && !feedback.answered) await answerHelp(services, sms, feedback);
+  }
+}

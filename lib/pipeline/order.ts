@@ -1,0 +1,114 @@
+// A request to send, and the checks on it that need nothing from the table.
+import { normalizeEmail } from '../domain/email-address.js';
+import { invalid, Refusal } from '../domain/errors.js';
+import { type RecipientKey, recipientKeyOf } from '../domain/ids.js';
+import type { BareAddress, Notification } from '../domain/notification.js';
+import { normalizeCountry, normalizePhone } from '../domain/phone.js';
+import { channelsOf, oneOf } from '../domain/preferences.js';
+import type { ProfileChange } from '../domain/profile.js';
+import { DAY, type Instant, instantOf, plus } from '../domain/time.js';
+import type { Template, TemplateVersion } from '../spec/compiled.js';
+import { checkData } from '../spec/data.js';
+import { addressKeyOf } from '../store/addresses.js';
+import { sendableTemplate } from './catalog.js';
+import type { Services } from './services.js';
+
+export interface SendRequest extends Pick<Notification, 'tenant' | 'event_id' | 'send_at' | 'attachments'> {
+  template: string;
+  to: string | (ProfileChange & { id?: string; consent?: { source: string } });
+  data?: Record<string, unknown>;
+  actor?: string | { id: string; name?: string };
+}
+
+export interface Order
+  extends Pick<
+    Notification,
+    'to' | 'actor' | 'actor_name' | 'tenant' | 'event_id' | 'send_at' | 'attachments' | 'broadcast_id'
+  > {
+  template: Template;
+  recipient: RecipientKey;
+  data: Record<string, unknown>;
+  profile?: ProfileChange;
+  /** Where the consent for a bare number was collected. */
+  consentSource?: string;
+}
+
+const FURTHEST_AHEAD_DAYS = 400;
+
+export function checkSendAt(sendAt: Instant | undefined): void {
+  if (sendAt && sendAt > plus(instantOf(Date.now()), FURTHEST_AHEAD_DAYS * DAY)) {
+    throw invalid('send_at', `send_at may be at most ${FURTHEST_AHEAD_DAYS} days ahead.`);
+  }
+}
+
+type Addressee = Pick<Order, 'to' | 'recipient' | 'profile' | 'consentSource'>;
+
+function bareAddressee(
+  { spec, keyring }: Services,
+  template: Template,
+  to: Exclude<SendRequest['to'], string>,
+): Addressee {
+  if (!template.bareAddress) throw invalid('to.id', `${template.name} goes only to users. Give \`to\` an id.`);
+  const { email, phone, country, consent, ...others } = to;
+  const [stray] = Object.keys(others);
+  if (stray) throw invalid(`to.${stray}`, `A bare address has no ${stray}. Leave it out, or give \`to\` an id.`);
+  const at = (address: string, bare: BareAddress): Addressee => ({
+    to: bare,
+    recipient: addressKeyOf(keyring, address),
+  });
+  if (email && !phone) {
+    const address = normalizeEmail(email, 'to.email');
+    return at(address, { email: address });
+  }
+  if (!phone || email) throw invalid('to', '`to` needs an id, or else either an email or a phone.');
+  if (!consent) throw invalid('to.consent', 'A bare number needs `consent: {source}`, to say where it was collected.');
+  const parsed = normalizePhone(phone, country ? normalizeCountry(country, 'to.country') : undefined, 'to.phone');
+  const consentSource = oneOf(consent.source, spec.consentSources, 'consent source', 'to.consent.source');
+  return { ...at(parsed.number, { phone: parsed.number, country: parsed.country }), consentSource };
+}
+
+function addressee(services: Services, template: Template, to: SendRequest['to']): Addressee {
+  if (typeof to === 'string') return { to, recipient: recipientKeyOf(to) };
+  const { id, consent, ...profile } = to;
+  if (id === undefined) return bareAddressee(services, template, to);
+  if (consent) throw invalid('to.consent', 'A user’s consent is recorded with POST /v1/users/{id}/consents.');
+  return { to: id, recipient: recipientKeyOf(id), profile };
+}
+
+export function orderOf(services: Services, request: SendRequest): Order {
+  const { template: name, to, data = {}, actor: given, ...rest } = request;
+  const template = sendableTemplate(services.spec, name);
+  const actor = typeof given === 'string' ? { id: given, name: undefined } : given;
+  if (template.needsActor && !actor)
+    throw invalid('actor', `${template.name} needs \`actor\`: the id of the user who acted.`);
+  checkSendAt(request.send_at);
+  if (request.attachments?.length) {
+    if (!services.settings.takesAttachments) throw invalid('attachments', 'The stack names no bucket for attachments.');
+    if (template.digested || !channelsOf(template).includes('email')) {
+      throw invalid('attachments', `${template.name} sends no email of its own to attach them to.`);
+    }
+  }
+  return { ...rest, ...addressee(services, template, to), template, data, actor: actor?.id, actor_name: actor?.name };
+}
+
+export interface Checked {
+  version: TemplateVersion;
+  data: Record<string, unknown>;
+}
+
+/**
+ * A caller cannot know which version a user gets. So a field that only other versions have is dropped, and data
+ * that only the live version can take goes to the live version.
+ */
+export function checkAgainst(template: Template, wanted: number, data: Record<string, unknown>): Checked {
+  const version = template.versions.find((candidate) => candidate.version === wanted) as TemplateVersion;
+  const isForOthers = (name: string): boolean =>
+    !Object.hasOwn(version.data, name) && template.versions.some((other) => Object.hasOwn(other.data, name));
+  try {
+    const own = Object.fromEntries(Object.entries(data).filter(([name]) => !isForOthers(name)));
+    return { version, data: checkData(version.data, own) };
+  } catch (error) {
+    if (!(error instanceof Refusal) || wanted === template.live) throw error;
+    return checkAgainst(template, template.live, data);
+  }
+}

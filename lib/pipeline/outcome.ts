@@ -1,0 +1,108 @@
+// What follows from a provider's answer. This is where the channels' promises differ.
+import { digestOf, recipientOf } from '../domain/ids.js';
+import { backoffSeconds, enqueue, giveUp, hasCallsLeft, MAX_CALLS } from '../domain/jobs.js';
+import {
+  type Attempt,
+  addAttempt,
+  endChannel,
+  type Job,
+  type Notification,
+  raiseStatus,
+  type Status,
+} from '../domain/notification.js';
+import { type Instant, plus } from '../domain/time.js';
+import type { SendResult } from '../providers/types.js';
+import type { ProviderChannel } from '../spec/compiled.js';
+import { controlsOf } from '../store/controls.js';
+import { update } from './advance.js';
+import { blockAddress } from './blocks.js';
+import type { CaseFile } from './case-file.js';
+import { park } from './clearance.js';
+import { dropDevices } from './devices.js';
+import type { Services } from './services.js';
+
+interface Reply {
+  to: string;
+  result: SendResult;
+}
+
+const THROTTLED_WAIT_SECONDS = 30;
+const PUSH_RETRY_SECONDS = 5;
+
+const statusOf = ({ kind }: SendResult): Status =>
+  kind === 'accepted' ? 'sent' : kind === 'unknown' ? kind : 'failed';
+
+function attemptOf(channel: ProviderChannel, result: SendResult, at: Instant): Attempt {
+  const attempt = { channel, status: statusOf(result), at };
+  if (result.kind === 'accepted') return { ...attempt, provider_message_id: result.providerMessageId };
+  return { ...attempt, provider_response: result.response };
+}
+
+function afterEmail(file: CaseFile, job: Job, { result }: Reply): void {
+  const { notification, unit } = file;
+  const retryIn = (seconds: number): void =>
+    enqueue(notification, 'email', unit.now, { until: plus(unit.now, seconds) });
+  if (result.kind === 'accepted') endChannel(notification, 'email', 'sent');
+  else if (result.kind === 'permanent' || result.kind === 'dead_address') endChannel(notification, 'email', 'failed');
+  else if (file.controls.pauses?.outage) {
+    // The outage is not this message's fault, so it keeps a call for afterwards.
+    job.calls = Math.min(job.calls ?? 0, MAX_CALLS.email - 1);
+    park(file, 'email');
+  } else if (result.kind === 'throttled' && !notification.urgent) {
+    job.calls = Math.max((job.calls ?? 0) - 1, 0);
+    retryIn(THROTTLED_WAIT_SECONDS * (1 + Math.random()));
+  } else if (hasCallsLeft('email', job)) retryIn(backoffSeconds(job.calls ?? 0, Math.random()));
+  else {
+    // If an outage is declared meanwhile, this runs again and parks the message instead.
+    unit.depend(controlsOf(unit.table));
+    giveUp(notification, 'email');
+  }
+}
+
+function afterPush({ notification, unit }: CaseFile, job: Job, replies: Reply[]): void {
+  const again = replies.filter(({ result }) => result.kind === 'transient' || result.kind === 'throttled');
+  if (again.length === 0 || !hasCallsLeft('push', job)) {
+    endChannel(notification, 'push', 'failed');
+    return;
+  }
+  job.tokens = again.map(({ to }) => digestOf(to));
+  enqueue(notification, 'push', unit.now, { until: plus(unit.now, PUSH_RETRY_SECONDS) });
+}
+
+async function dropDeadAddresses({ services, unit, notification }: CaseFile, replies: Reply[]): Promise<void> {
+  for (const { to, result } of replies) {
+    if (result.kind !== 'dead_address') continue;
+    if (result.cause === 'unregistered')
+      await dropDevices(unit, recipientOf(notification.id), ({ token }) => token === to);
+    else {
+      const block = { detail: result.cause, at: unit.now, origin: 'provider' } as const;
+      await blockAddress(services, unit, { channel: 'sms', address: to }, block);
+    }
+  }
+}
+
+export interface Outcome {
+  id: string;
+  channel: ProviderChannel;
+  worker: string;
+  replies: Reply[];
+}
+
+export function recordOutcome(
+  services: Services,
+  { id, channel, worker, replies }: Outcome,
+): Promise<Notification | undefined> {
+  return update(services, id, async (file) => {
+    const { notification } = file;
+    const job = notification.jobs[channel];
+    // An acceptance counts even from a worker that has lost its claim. A status never goes back, so a receipt stays.
+    if (replies.some(({ result }) => result.kind === 'accepted')) raiseStatus(notification, channel, 'sent');
+    await dropDeadAddresses(file, replies);
+    if (job?.claim?.by !== worker) return;
+    for (const { result } of replies) addAttempt(notification, attemptOf(channel, result, job.claim.at));
+    const [reply] = replies as [Reply];
+    if (channel === 'email') afterEmail(file, job, reply);
+    else if (channel === 'push') afterPush(file, job, replies);
+    else endChannel(notification, 'sms', statusOf(reply.result));
+  });
+}

@@ -1,0 +1,46 @@
+import { SendMessageBatchCommand, SQSClient } from '@aws-sdk/client-sqs';
+import { type Instant, instantOf, MINUTE, secondsBetween } from '../domain/time.js';
+import { chunksOf } from '../store/reader.js';
+import { describeError, logger } from '../telemetry.js';
+import { eachOf, groupsOf } from './concurrency.js';
+
+export const sqs = new SQSClient({
+  requestHandler: { connectionTimeout: 1_000, requestTimeout: 5_000, throwOnRequestTimeout: true },
+});
+
+export interface Message {
+  queue: string;
+  body: string;
+  notBefore?: Instant;
+}
+
+function delayOf({ notBefore }: Message): number {
+  const seconds = notBefore ? Math.ceil(secondsBetween(instantOf(Date.now()), notBefore)) : 0;
+  return Math.min(Math.max(seconds, 0), 15 * MINUTE);
+}
+
+async function sendChunk<M extends Message>(chunk: M[]): Promise<M[]> {
+  const Entries = chunk.map((message, at) => ({
+    Id: String(at),
+    MessageBody: message.body,
+    DelaySeconds: delayOf(message),
+  }));
+  try {
+    const { Failed = [] } = await sqs.send(new SendMessageBatchCommand({ QueueUrl: chunk[0]?.queue, Entries }));
+    return Failed.map(({ Id }) => chunk[Number(Id)] as M);
+  } catch (error) {
+    logger.warn('A queue did not take a batch', describeError(error));
+    return chunk;
+  }
+}
+
+/** Returns the messages that no queue took. */
+export async function trySending<M extends Message>(messages: M[]): Promise<M[]> {
+  const chunks = groupsOf(messages, ({ queue }) => queue).flatMap((group) => chunksOf(group, 10));
+  return (await eachOf(chunks, sendChunk)).flat();
+}
+
+export async function sendAll(messages: Message[]): Promise<void> {
+  const left = await trySending(await trySending(messages));
+  if (left.length > 0) throw new Error(`${left.length} messages could not be queued.`);
+}

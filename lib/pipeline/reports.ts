@@ -1,0 +1,70 @@
+// Counts what has happened to notifications, for alarms and for template statistics.
+import type { Effects } from '../domain/effects.js';
+import type { Notification } from '../domain/notification.js';
+import { addCounts, type Counter, type Counts } from '../domain/statistics.js';
+import { dayOf, instantOf } from '../domain/time.js';
+import type { MetricName } from '../spec/wiring.js';
+import { addTally } from '../store/statistics.js';
+import { describeError, emitCounts, logger } from '../telemetry.js';
+import { reviewCanary } from './canary.js';
+import { eachOf, groupsOf } from './concurrency.js';
+import type { Services } from './services.js';
+
+export interface Report {
+  notification: Notification;
+  effects: Effects;
+}
+
+const METRIC_OF: Partial<Record<Counter, MetricName>> = {
+  email_sent: 'EmailSent',
+  email_failed: 'EmailFailed',
+  sms_sent: 'SmsSent',
+  sms_failed: 'SmsFailed',
+  sms_unknown: 'SmsFailed',
+  sms_bounced: 'SmsFailed',
+  push_sent: 'PushSent',
+  push_failed: 'PushFailed',
+};
+
+const isBad = (counter: string): boolean => /failed|unknown|bounced|complained/.test(counter);
+
+const tally = <Name extends string>(names: Name[]): Partial<Record<Name, number>> =>
+  addCounts<Name>(...names.map((name) => ({ [name]: 1 }) as Partial<Record<Name, number>>));
+
+function warnOfSms({ notification, effects }: Report): void {
+  if (!effects.counters.some((counter) => METRIC_OF[counter] === 'SmsFailed')) return;
+  const { id, template, channels, attempts } = notification;
+  const response =
+    channels.sms?.receipt?.response ?? attempts.findLast(({ channel }) => channel === 'sms')?.provider_response;
+  logger.warn('An SMS failed or is in doubt, and will not be sent again', {
+    notification_id: id,
+    template,
+    channel: 'sms',
+    status: channels.sms?.status,
+    provider_response: response,
+  });
+}
+
+async function tallyVersion(services: Services, reports: Report[]): Promise<void> {
+  const { template, template_version: version } = (reports[0] as Report).notification;
+  const counts: Counts = tally(reports.flatMap(({ effects }) => effects.counters));
+  const engagement = { EmailOpened: counts.opened ?? 0, EmailClicked: counts.clicked ?? 0 };
+  emitCounts({ Instance: services.settings.instance, Template: template }, engagement);
+  await addTally(services.table, { template, version, day: dayOf(instantOf(Date.now())), counts });
+  if (Object.keys(counts).some(isBad)) await reviewCanary(services, template, version);
+}
+
+/** Never throws: a lost count is better than a batch of messages that is dispatched and counted twice. */
+export async function report(services: Services, reports: Report[]): Promise<void> {
+  const metrics = reports.flatMap(({ effects }): MetricName[] => [
+    ...effects.counters.flatMap((counter) => METRIC_OF[counter] ?? []),
+    ...(effects.overBudget ? (['SmsBudgetRefused'] as const) : []),
+  ]);
+  emitCounts({ Instance: services.settings.instance }, tally(metrics));
+  for (const each of reports) warnOfSms(each);
+  const counted = reports.filter(({ effects }) => effects.counters.length > 0);
+  const versions = groupsOf(counted, ({ notification }) => `${notification.template}#${notification.template_version}`);
+  await eachOf(versions, (group) =>
+    tallyVersion(services, group).catch((error: unknown) => logger.error('Statistics were lost', describeError(error))),
+  );
+}

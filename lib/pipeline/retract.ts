@@ -1,0 +1,10 @@
+import type { CaseFile } from './case-file.js';
+import { removeItem } from './inbox.js';
+
+/** Takes the item out of the inbox, stops what has not gone, and forgets what was written. */
+export async function retract({ unit, notification }: CaseFile): Promise<void> {
+  notification.cancelled_at ??= unit.now;
+  notification.retracted_at ??= unit.now;
+  notification.data = '{}';
+  await removeItem(unit, notification.id);
+}

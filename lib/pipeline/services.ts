@@ -1,0 +1,25 @@
+import type { CompiledSpec } from '../spec/compiled.js';
+import type { Settings } from '../spec/wiring.js';
+import type { Keyring } from '../store/keyring.js';
+import type { Table } from '../store/table.js';
+
+/** What one request or message has to work with. */
+export interface Services {
+  table: Table;
+  keyring: Keyring;
+  spec: CompiledSpec;
+  settings: Settings;
+}
+
+/** A setting that the stack gives to every function that reaches this code. */
+export function required<T>(value: T | undefined, name: string): T {
+  if (value === undefined) throw new MissingSetting(name);
+  return value;
+}
+
+class MissingSetting extends Error {
+  constructor(setting: string) {
+    super(`This function was deployed without the setting ${setting}.`);
+    this.name = `MissingSetting(${setting})`;
+  }
+}

@@ -1,0 +1,41 @@
+import type { DigestDraft } from '../domain/digest.js';
+import type { Inbox } from '../domain/inbox.js';
+import type { Notification } from '../domain/notification.js';
+import { instantOf } from '../domain/time.js';
+import { isLive, type RowKey, valueIn } from '../store/rows.js';
+import type { Erasure } from '../store/tasks.js';
+import type { Broadcast, BroadcastPart } from '../store/topics.js';
+import { update } from './advance.js';
+import { expireBroadcast, fanOutPage } from './broadcast.js';
+import { digestPage } from './digest.js';
+import { eraseSome } from './erasure.js';
+import { tidy } from './inbox.js';
+import { probe } from './outage.js';
+import { releasePage } from './pauses.js';
+import { sendAll } from './queues.js';
+import { required, type Services } from './services.js';
+import { timerMessage } from './sweep.js';
+
+/** Does a bounded piece of work, and resolves to `true` if there is more. */
+type Step = (services: Services, value: never) => Promise<unknown>;
+
+const STEPS: Record<string, Step> = {
+  notification: (services, { id }: Notification) => update(services, id),
+  inbox: ({ table }, { recipient }: Inbox) => tidy(table, recipient),
+  digest_draft: (services, { recipient }: DigestDraft) => digestPage(services, recipient),
+  erasure: (services, { recipient }: Erasure) => eraseSome(services, recipient),
+  broadcast: (services, { id }: Broadcast) => expireBroadcast(services, id),
+  broadcast_part: (services, part: BroadcastPart) => fanOutPage(services, part),
+  release: releasePage,
+  probe,
+};
+
+/** A timer only says where to look, so a late or repeated one does no harm. */
+export async function runTimer(services: Services, key: RowKey): Promise<void> {
+  const row = await services.table.readRow(key);
+  if (!isLive(row) || !row.due_at || row.due_at > instantOf(Date.now())) return;
+  const step = STEPS[row.kind];
+  if (!step) throw new Error(`No timer knows rows of the kind ${row.kind}.`);
+  if ((await step(services, valueIn(row))) !== true) return;
+  await sendAll([timerMessage(required(services.settings.timersQueue, 'timersQueue'), { ...key, due_at: row.due_at })]);
+}
