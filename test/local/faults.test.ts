@@ -35,10 +35,10 @@ test.each([
 
 test('a crash while filling a cache hangs nobody else', async () => {
   const probe = await startProbe();
-  await probe.crash({ function: 'sweep', operation: 'GetSecretValue' });
-  expect((await probe.invoke(push)).ok).toBe(false);
-  expect((await probe.run(push)).kind).toBe('accepted');
-  expect(await probe.outbox()).toHaveLength(1);
+  await probe.run(put('a'));
+  await probe.crash({ function: 'sweep' });
+  expect((await probe.invoke(['cached', get('a')])).ok).toBe(false);
+  expect((await probe.run(['cached', get('a')])).Item).toEqual(row('a'));
 });
 
 test.each([

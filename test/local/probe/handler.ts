@@ -16,10 +16,13 @@ const services: Record<string, [any, any]> = {
 const push = fcmProvider('firebase');
 const log = (message: string, fields: object) => console.log(JSON.stringify({ level: 'INFO', message, ...fields }));
 
+let cache: Promise<unknown> | undefined;
+
 const steps: Record<string, (...args: any[]) => unknown> = {
   call: (service, operation, input) =>
     services[service]![1].send(new services[service]![0][`${operation}Command`](input)),
   together: (...all) => Promise.all(all.map(attempt)),
+  cached: (step) => (cache ??= attempt(step)),
   sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms)),
   hang: () => new Promise(() => {}),
   world: () => ({ now: new Date().toISOString(), env: process.env, random: [Math.random(), crypto.randomUUID()] }),
