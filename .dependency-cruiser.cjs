@@ -5,8 +5,8 @@ const LAYERS = {
   render: ['domain', 'spec'],
   store: ['domain', 'spec', 'render'],
   providers: ['domain', 'spec', 'render'],
-  pipeline: ['domain', 'spec', 'render', 'store', 'providers'],
-  api: ['domain', 'spec', 'render', 'store', 'providers', 'pipeline'],
+  pipeline: ['domain', 'spec', 'render', 'store', 'providers', 'telemetry'],
+  api: ['domain', 'spec', 'render', 'store', 'providers', 'pipeline', 'telemetry'],
   infra: ['domain', 'spec'],
 };
 
@@ -19,7 +19,7 @@ module.exports = {
       comment: `lib/${layer} may import only ${below.join(', ')}.`,
       severity: 'error',
       from: { path: `^lib/${layer}/` },
-      to: { path: '^(bin|lambdas|lib)/', pathNot: `^lib/(${[layer, ...below].join('|')})/` },
+      to: { path: '^(bin|lambdas|lib)/', pathNot: `^lib/(${[layer, ...below].join('|')})[/.]` },
     })),
     {
       name: 'lambdas-ship-no-tooling',

@@ -72,7 +72,7 @@ export class Monitoring extends Construct {
   }
 
   /** Unless told otherwise, it fires at or above the threshold and takes silence for health. */
-  alarm(name: AlarmName, condition: Condition): void {
+  alarm(name: AlarmName, condition: Condition): Alarm {
     const { means, look, run, warning }: Runbook = RUNBOOKS[name];
     const link = `${this.props.runbookUrl}#${name.toLowerCase()}`;
     const alarm = new Alarm(this, name, {
@@ -86,6 +86,7 @@ export class Monitoring extends Construct {
     const topic = warning ? this.props.warnings : this.onCall;
     if (topic) alarm.addAlarmAction(new SnsAction(topic));
     this.alarms[name] = alarm;
+    return alarm;
   }
 
   /** For something that a handler counts only when a person should know of it. */

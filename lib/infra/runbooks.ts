@@ -22,14 +22,14 @@ export const RUNBOOKS = {
     run: 'Fix the cause, then `belfry redrive email`. If one template is at fault, `belfry pause <template>`.',
   },
   SmsSuccessRate: {
-    means: "Too many of the last hour's texts failed or ended as unknown.",
-    look: "The SMS sender's `warn` lines, the provider's spending limit, and `belfry doctor` for the origination number.",
+    means: "Too many of the last hour's texts failed, at the provider or the carrier, or ended as unknown.",
+    look: "The dispatchers' `warn` lines, the provider's spending limit, and `belfry doctor` for the origination number.",
     run: '`belfry pause sms` keeps new texts waiting while you fix it; then `belfry resume sms`. A failed text is never sent again.',
   },
   SmsFailure: {
     warning: true,
     means: 'A text failed or ended as unknown. It will not be tried again.',
-    look: "The SMS sender's `warn` line names the notification; `belfry explain <id>` shows the provider's answer.",
+    look: "A dispatcher's `warn` line names the notification; `belfry explain <id>` shows the provider's answer.",
     run: 'Nothing, for one. The user can ask for another code.',
   },
   PushSuccessRate: {
@@ -126,7 +126,7 @@ export const RUNBOOKS = {
   SweepStalled: {
     means: 'No sweep has finished for 5 minutes. Scheduled sends, digests and crash recovery are waiting.',
     look: "The sweep function's log, and whether its EventBridge rule is enabled.",
-    run: 'Enable the rule or roll back the last deploy; the next sweep catches up. On a first deploy it clears by itself.',
+    run: 'Enable the rule or roll back the last deploy; the next sweep catches up.',
   },
   ApiErrors: {
     means: 'The API answered 5 or more requests with a 5xx in 5 minutes.',

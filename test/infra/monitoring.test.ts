@@ -59,9 +59,10 @@ describe('alarms', () => {
     expect([...sentTo(ON_CALL), ...sentTo(WARNINGS)].sort()).toEqual(Object.keys(alarms).sort());
   });
 
-  test('silence is a fault only for the sweep', () => {
+  test('silence is a fault only for the sweep, and not while a first deploy finishes', () => {
     const wary = Object.keys(alarms).filter((name) => alarms[name].TreatMissingData !== 'notBreaching');
     expect(wary).toEqual(['SweepStalled']);
+    expect(alarms.SweepStalled.WarmUpConfiguration).toEqual({ WarmUpPeriodDurationInMinutes: 15 });
   });
 
   test('every dead-letter queue pages on its first message', () => {
