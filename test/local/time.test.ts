@@ -9,6 +9,11 @@ test('a sleep ends while the clock stands still, and a hang times out', async ()
   expect(await probe.invoke(['hang'])).toEqual({ ok: false, error: 'The invocation timed out' });
 });
 
+test('a handler that keeps the processor busy is not timed out for it', async () => {
+  const probe = await startProbe();
+  expect((await probe.invoke(['stall', 300], put('a'))).ok).toBe(true);
+});
+
 test('work moves the clock when asked to', async () => {
   const probe = await startProbe({ workMovesClock: true });
   const [before, , , later] = (await probe.invoke(['world'], ['sleep', 2000], put('a'), ['world'])).result;

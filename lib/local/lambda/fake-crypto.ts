@@ -4,12 +4,20 @@ import type { Scheduler } from '../time/scheduler.js';
 /** Fills a buffer with random bytes. */
 export type Entropy = <View extends ArrayBufferView>(view: View) => View;
 
+const POOL_BYTES = 65_536;
+
 /** The same seed gives the same bytes. */
 export function seededEntropy(seed: number | string): Entropy {
   const key = nodeCrypto.createHash('sha256').update(String(seed)).digest();
   const keystream = nodeCrypto.createCipheriv('aes-256-ctr', key, Buffer.alloc(16));
+  let pool = Buffer.alloc(0);
+  let used = 0;
   return (view) => {
-    keystream.update(Buffer.alloc(view.byteLength)).copy(Buffer.from(view.buffer, view.byteOffset, view.byteLength));
+    if (used + view.byteLength > pool.length) {
+      pool = keystream.update(Buffer.alloc(Math.max(POOL_BYTES, view.byteLength)));
+      used = 0;
+    }
+    used += pool.copy(new Uint8Array(view.buffer, view.byteOffset, view.byteLength), 0, used);
     return view;
   };
 }

@@ -25,11 +25,19 @@ export function timerFunctions(schedule: (ms: number, run: () => void) => Cancel
 }
 
 /** A handler's timers: they end while the clock stands still, and die with their invocation. */
-export function handlerTimers(scheduler: Scheduler): TimerFunctions {
-  return timerFunctions((ms, run) => {
+export function handlerTimers(
+  scheduler: Scheduler,
+): TimerFunctions & Record<'setImmediate' | 'clearImmediate', unknown> {
+  const sleep = (ms: number, run: () => void): Cancel => {
     const invocation = Invocation.current.getStore();
-    return scheduler.sleep(Math.max(ms, 1), () => {
+    return scheduler.sleep(ms, () => {
       if (invocation && !invocation.killed) Invocation.current.run(invocation, run);
     });
-  });
+  };
+  const timers = timerFunctions((ms, run) => sleep(Math.max(ms, 1), run));
+  return {
+    ...timers,
+    setImmediate: (run: (...args: unknown[]) => void, ...args: unknown[]) => new Timeout(sleep(0, () => run(...args))),
+    clearImmediate: timers.clearTimeout,
+  };
 }

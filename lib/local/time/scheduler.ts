@@ -5,7 +5,7 @@ import { MINUTE } from './units.js';
 const TURN_MS = 5;
 /** A longer timer is most likely a timeout, which must not overtake work that the scheduler cannot see. */
 const SHORT_SLEEP_MS = 2500;
-const GRACE_MS = 200;
+const GRACE_MS = 500;
 /** A stall of this process, such as loading a bundle, is not time that a handler spent. */
 const LONGEST_STEP_MS = 100;
 
@@ -124,12 +124,12 @@ export class Scheduler {
   private wake(): void {
     if (this.awake || this.stopped) return;
     this.awake = true;
+    clearTimeout(this.idleTimer);
     setImmediate(() => this.step());
   }
 
   private step(): void {
     this.awake = false;
-    clearTimeout(this.idleTimer);
     if (this.open.holds > 0 || this.stopped) return;
     const turns = this.turns;
     this.turns = [];

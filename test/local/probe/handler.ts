@@ -1,5 +1,6 @@
 // A function that does what its event says, so that tests can try the runtime through the real SDK clients.
 import { connect } from 'node:net';
+import { gzip } from 'node:zlib';
 import * as dynamodb from '@aws-sdk/client-dynamodb';
 import * as sesv2 from '@aws-sdk/client-sesv2';
 import * as sfn from '@aws-sdk/client-sfn';
@@ -24,6 +25,11 @@ const steps: Record<string, (...args: any[]) => unknown> = {
   together: (...all) => Promise.all(all.map(attempt)),
   cached: (step) => (cache ??= attempt(step)),
   sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms)),
+  stall: async (ms) => {
+    await new Promise((resolve) => setImmediate(resolve));
+    await new Promise((resolve) => gzip('', resolve));
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+  },
   hang: () => new Promise(() => {}),
   world: () => ({ now: new Date().toISOString(), env: process.env, random: [Math.random(), crypto.randomUUID()] }),
   fetch: async (url) => (await fetch(url)).status,
