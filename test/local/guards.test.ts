@@ -40,6 +40,17 @@ test("a function sees nothing of the shell's environment and opens no socket", a
   expect(connected).not.toHaveBeenCalled();
 });
 
+test('a status webhook on loopback is really called', async () => {
+  const server = createServer((_, response) => response.writeHead(202).end()).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => void server.close());
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/hook`;
+  const setting = JSON.stringify(`"events":{"webhooks":[{"url":"${url}"}]},"push"`).slice(1, -1);
+  const probe = await startProbe({ assembly: assemblyWith('\\"push\\"', setting) });
+  expect(await probe.run(['fetch', url])).toBe(202);
+  expect(await probe.events()).toMatchObject([{ target: 'webhook', url, status: 202 }]);
+});
+
 test('a call that the policy does not grant is denied', async () => {
   const probe = await startProbe({ assembly: assemblyWith('"dynamodb:GetItem"', '"dynamodb:Scan"') });
   expect((await probe.run(get('a'))).error).toBe('AccessDeniedException');

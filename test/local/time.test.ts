@@ -11,7 +11,7 @@ test('a sleep ends while the clock stands still, and a hang times out', async ()
 
 test('a handler that keeps the processor busy is not timed out for it', async () => {
   const probe = await startProbe();
-  expect((await probe.invoke(['stall', 300], put('a'))).ok).toBe(true);
+  expect((await probe.invoke(['stall', 600], put('a'))).ok).toBe(true);
 });
 
 test('work moves the clock when asked to', async () => {

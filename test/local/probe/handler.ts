@@ -1,6 +1,5 @@
 // A function that does what its event says, so that tests can try the runtime through the real SDK clients.
 import { connect } from 'node:net';
-import { gzip } from 'node:zlib';
 import * as dynamodb from '@aws-sdk/client-dynamodb';
 import * as sesv2 from '@aws-sdk/client-sesv2';
 import * as sfn from '@aws-sdk/client-sfn';
@@ -27,12 +26,11 @@ const steps: Record<string, (...args: any[]) => unknown> = {
   sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms)),
   stall: async (ms) => {
     await new Promise((resolve) => setImmediate(resolve));
-    await new Promise((resolve) => gzip('', resolve));
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
   },
   hang: () => new Promise(() => {}),
   world: () => ({ now: new Date().toISOString(), env: process.env, random: [Math.random(), crypto.randomUUID()] }),
-  fetch: async (url) => (await fetch(url)).status,
+  fetch: async (url) => (await fetch(url, { method: 'POST', body: '{}' })).status,
   connect: (port) => connect(port, '127.0.0.1'),
   push: (message) => push.send(message),
   count: (name, value) => {
