@@ -1,0 +1,17 @@
+import * as z from 'zod';
+import { CHANNELS } from '../../../spec/compiled.js';
+
+export const time = z.iso.datetime();
+export const count = z.int().min(0);
+export const channel = z.enum(CHANNELS);
+export const json = z.record(z.string(), z.unknown());
+export const nextCursor = z.string().nullable().describe('Pass it as `cursor` to go on. A short page is not the end.');
+
+export const listOf = <Item extends z.ZodType>(
+  item: Item,
+): z.ZodObject<{ items: z.ZodArray<Item>; next_cursor: typeof nextCursor }> =>
+  z.object({ items: z.array(item), next_cursor: nextCursor });
+
+export const ErrorBody = z.object({
+  error: z.object({ code: z.string(), message: z.string(), field: z.string().optional() }),
+});

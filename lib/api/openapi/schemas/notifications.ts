@@ -1,0 +1,96 @@
+import * as z from 'zod';
+import { STATUSES, SUPPRESSION_REASONS } from '../../../domain/notification.js';
+import { channel, count, json, time } from './common.js';
+
+const outcome = {
+  status: z.enum(STATUSES),
+  suppression_reason: z.enum(SUPPRESSION_REASONS).optional(),
+  suppression_detail: z.string().optional(),
+  retry_at: time.optional(),
+};
+
+export const ChannelState = z.object({
+  ...outcome,
+  override: z.enum(['transactional override', 'verification']).optional(),
+  waiting_for: z.enum(['send_at', 'quiet_hours', 'digest', 'quota', 'rung', 'pause', 'queue', 'provider']).optional(),
+  waiting_until: time.optional(),
+  digest_id: z.string().optional(),
+  dead_letter: z.boolean().optional(),
+  receipt: z.object({ at: time, response: z.string().optional() }).optional(),
+  opened_at: time.optional(),
+  clicked_at: time.optional(),
+  complained_at: time.optional(),
+});
+
+export const Attempt = z.object({
+  channel,
+  ...outcome,
+  at: time,
+  template_version: z.int(),
+  provider_message_id: z.string().optional(),
+  provider_response: z.string().optional(),
+});
+
+export const Notification = z.object({
+  id: z.string(),
+  template: z.string(),
+  template_version: z.int(),
+  category: z.string(),
+  to: z.union([z.string(), z.object({ email: z.string() }), z.object({ phone: z.string() })]),
+  created_at: time,
+  expires_at: time,
+  channels: z.partialRecord(channel, ChannelState),
+  attempts: z.array(Attempt),
+  confirmed: z.boolean().describe('The user acknowledged or read it in the app.'),
+  duplicate: z.literal(true).optional(),
+  actor: z.string().optional(),
+  tenant: z.string().optional(),
+  event_id: z.string().optional(),
+  send_at: time.optional(),
+  resend_of: z.string().optional(),
+  broadcast_id: z.string().optional(),
+  acknowledged_at: time.optional(),
+  read_at: time.optional(),
+  cancelled_at: time.optional(),
+  retracted_at: time.optional(),
+});
+
+export const Content = z
+  .object({ subject: z.string(), html: z.string(), text: z.string(), title: z.string(), body: z.string() })
+  .partial()
+  .describe('Email has subject, html and text; SMS and a digest line have text; push and in-app, title and body.');
+
+export const Preview = Notification.pick({ template: true, template_version: true, category: true, to: true }).extend({
+  channels: z.partialRecord(channel, ChannelState.extend({ content: Content.optional() })),
+});
+
+const outcomes = z.record(z.string(), count);
+
+export const Broadcast = z.object({
+  id: z.string(),
+  template: z.string(),
+  topic: z.string(),
+  tenant: z.string().optional(),
+  status: z.enum(['scheduled', 'running', 'completed', 'cancelled', 'expired']),
+  total: count,
+  processed: count,
+  outcomes,
+  channels: z.partialRecord(channel, outcomes),
+  send_at: time.optional(),
+  created_at: time,
+  cancelled_at: time.optional(),
+});
+
+export const InboxItem = z.object({
+  id: z.string(),
+  type: z.string(),
+  actor: z.string().nullable(),
+  actor_name: z.string().nullable(),
+  article_id: z.string().nullable(),
+  content: z.string().nullable(),
+  title: z.string(),
+  body: z.string(),
+  data: json.optional().describe('Left out when it is large.'),
+  is_read: z.boolean(),
+  created_at: time,
+});

@@ -1,0 +1,45 @@
+import * as z from 'zod';
+import { channel, count, time } from './common.js';
+import { Rollout } from './templates.js';
+
+export const Pause = z.object({
+  target: z.string(),
+  automatic: z.boolean(),
+  at: time,
+  by: z.string(),
+  reason: z.string().optional(),
+});
+
+export const Status = z.object({
+  channels: z.array(channel),
+  staging: z.boolean(),
+  pauses: z.array(Pause),
+  rollouts: z.array(Rollout.extend({ template: z.string() })),
+  dead_letters: z.record(z.string(), count),
+});
+
+export const DeadLetter = z.object({
+  id: z.string(),
+  at: time,
+  notification_id: z.string().optional(),
+  body: z.string(),
+});
+
+export const AuditEntry = z.object({
+  id: z.string(),
+  at: time,
+  key_id: z.string(),
+  key_name: z.string(),
+  action: z.string().describe('The operation’s id.'),
+  user_id: z.string().optional(),
+  details: z.record(z.string(), z.union([z.string(), z.number()])),
+});
+
+export const ApiKey = z.object({
+  id: z.string(),
+  name: z.string(),
+  scopes: z.array(z.enum(['send', 'read', 'manage'])),
+  templates: z.array(z.string()).optional(),
+  created_at: time,
+  revoked_at: time.optional(),
+});

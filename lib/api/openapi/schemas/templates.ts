@@ -1,0 +1,64 @@
+import * as z from 'zod';
+import { channel, count, json, time } from './common.js';
+import { Content } from './notifications.js';
+
+export const Rollout = z.object({
+  version: z.int(),
+  percent: z.number(),
+  at: time,
+  rolled_back: z.object({ at: time, from_percent: z.number(), reason: z.string() }).optional(),
+});
+
+export const Template = z.object({
+  name: z.string(),
+  category: z.string(),
+  critical: z.boolean(),
+  lawful_basis: z.string(),
+  channels: z.array(channel),
+  sendable: z.boolean(),
+  needs_actor: z.boolean(),
+  live: z.int(),
+  rollout: Rollout.nullable(),
+  versions: z.array(
+    z.object({
+      version: z.int(),
+      hash: z.string(),
+      locales: z.array(z.string()),
+      fields: z.array(z.object({ name: z.string(), type: z.string(), optional: z.boolean(), secret: z.boolean() })),
+      sample: json,
+    }),
+  ),
+});
+
+export const TemplatePreview = z.object({
+  template: z.string(),
+  version: z.int(),
+  content: z.partialRecord(channel, Content),
+});
+
+const outcomes = { sent: count, delivered: count, bounced: count, failed: count };
+
+const figures = {
+  version: z.int(),
+  email: z.object({ ...outcomes, complained: count, opened: count, clicked: count }),
+  sms: z.object({ ...outcomes, unknown: count }),
+  push: z.object({ accepted: count, failed: count }),
+  confirmed: count,
+};
+
+const texts = z.record(z.string(), z.string());
+
+export const TemplateStats = z.object({
+  template: z.string(),
+  from: z.iso.date(),
+  rollout: Rollout.nullable(),
+  versions: z.array(z.object({ ...figures, live: z.boolean() })),
+  daily: z.array(z.object({ ...figures, day: z.iso.date() })),
+  labels: texts.describe('What each figure can and cannot show.'),
+});
+
+export const Guarantees = z.object({
+  columns: texts.describe('Headings by key, in order.'),
+  templates: z.array(texts),
+  settings: z.array(z.object({ name: z.string(), value: z.string() })),
+});

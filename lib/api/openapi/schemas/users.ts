@@ -1,0 +1,83 @@
+import * as z from 'zod';
+import { BLOCK_DETAILS } from '../../../domain/address.js';
+import { CONSENT_SCOPES } from '../../../domain/consent.js';
+import { PLATFORMS } from '../../../domain/user.js';
+import { channel, json, listOf, nextCursor, time } from './common.js';
+import { Notification } from './notifications.js';
+
+export const User = z.object({
+  id: z.string(),
+  name: z.string().optional(),
+  email: z.string().optional(),
+  email_verified: z.boolean(),
+  phone: z.string().optional(),
+  country: z.string().optional(),
+  locale: z.string().optional(),
+  time_zone: z.string().optional(),
+  legal_hold: z.object({ reason: z.string(), at: time }).optional(),
+  created_at: time,
+});
+
+export const Device = z.object({ token: z.string(), platform: z.enum(PLATFORMS), created_at: time });
+
+export const Consent = z.object({
+  action: z.enum(['granted', 'withdrawn']),
+  channel,
+  scope: z.enum(CONSENT_SCOPES),
+  source: z.string().optional(),
+  written: z.boolean(),
+  address: z.string().optional(),
+  obtained_at: time,
+  recorded_at: time,
+});
+
+export const Preferences = z.object({
+  categories: z.record(z.string(), z.partialRecord(channel, z.boolean())),
+  digest: z.boolean(),
+  quiet_hours: z.object({ start: z.string(), end: z.string() }),
+  time_zone: z.string(),
+  options: z.array(
+    z.object({
+      name: z.string(),
+      label: z.string(),
+      channels: z.array(channel),
+      required: z.boolean(),
+      digested: z.boolean(),
+    }),
+  ),
+});
+
+export const Subscription = z.object({ topic: z.string(), user_id: z.string(), created_at: time });
+
+export const Suppression = z.object({
+  channel: z.enum(['email', 'sms']),
+  address: z.string().optional(),
+  reason: z.enum(['provider_bounce', 'user_opt_out']),
+  detail: z.enum(BLOCK_DETAILS),
+  at: time,
+  origin: z.enum(['provider', 'manual']),
+  removable: z.boolean(),
+});
+
+export const SuppressionList = listOf(Suppression).extend({
+  opt_outs: z.array(z.string()).optional().describe('With `address`: the categories switched off for it.'),
+  consent_proofs: z
+    .array(Consent.omit({ address: true }))
+    .optional()
+    .describe('With `address`: consents given without an account, or kept from an erased one.'),
+});
+
+const written = { id: z.string(), template: z.string(), actor: z.string().optional(), created_at: time, data: json };
+
+export const UserExport = z.object({
+  user: User,
+  preferences: Preferences,
+  devices: z.array(Device),
+  suppressions: z.array(Suppression),
+  consents: z.array(Consent),
+  subscriptions: z.array(Subscription),
+  notifications: z.array(Notification.extend({ data: json })),
+  inbox: z.array(z.object({ ...written, is_read: z.boolean(), archived: z.boolean() })),
+  authored: z.array(z.object(written)),
+  next_cursor: nextCursor,
+});

@@ -1,0 +1,23 @@
+import { callsOver } from './calls.js';
+import { type OperationMethods, operationMethods } from './methods/operations.js';
+import { type SendingMethods, sendingMethods } from './methods/sending.js';
+import { type UserMethods, userMethods } from './methods/users.js';
+import { type ClientOptions, createTransport, type Transport } from './transport.js';
+
+export { BelfryError, type ErrorCode } from './errors.js';
+export type { List, ListOptions, Page } from './list.js';
+export type { CallOptions, ClientOptions, KeyedOptions, Method, RequestOptions } from './transport.js';
+export type * from './types.js';
+
+/** Each method is named after its operation in the OpenAPI document. */
+export interface Client<S = unknown> extends SendingMethods<S>, UserMethods, OperationMethods {
+  /** Calls any path, with the same key, errors and retries. */
+  request: Transport;
+}
+
+/** With `createClient<typeof spec>`, the compiler checks template names and their data. */
+export function createClient<S = unknown>(options: ClientOptions): Client<S> {
+  const request = createTransport(options);
+  const calls = callsOver(request);
+  return { request, ...sendingMethods<S>(calls), ...userMethods(calls), ...operationMethods(calls) };
+}

@@ -1,0 +1,58 @@
+import type { Calls } from '../calls.js';
+import type { List, ListOptions } from '../list.js';
+import { path, withQuery } from '../paths.js';
+import type { CallOptions } from '../transport.js';
+import type { KeyRequest, Responses } from '../types.js';
+
+export interface OperationMethods {
+  listTemplates(options?: ListOptions): List<Responses['listTemplates']>;
+  setRollout(
+    template: string,
+    rollout: { version: number; percent: number },
+    options?: CallOptions,
+  ): Promise<Responses['setRollout']>;
+  getTemplateStats(
+    template: string,
+    query?: { days?: number },
+    options?: CallOptions,
+  ): Promise<Responses['getTemplateStats']>;
+  previewTemplate(
+    template: string,
+    request?: { version?: number; locale?: string; data?: Record<string, unknown> },
+    options?: CallOptions,
+  ): Promise<Responses['previewTemplate']>;
+  getGuarantees(options?: CallOptions): Promise<Responses['getGuarantees']>;
+  getStatus(options?: CallOptions): Promise<Responses['getStatus']>;
+  pause(target: string, request?: { reason?: string }, options?: CallOptions): Promise<Responses['pause']>;
+  resume(target: string, options?: CallOptions): Promise<Responses['resume']>;
+  listDeadLetters(queue: string, options?: ListOptions): List<Responses['listDeadLetters']>;
+  redrive(queue: string, request?: { discard?: boolean }, options?: CallOptions): Promise<Responses['redrive']>;
+  listAudit(options?: ListOptions): List<Responses['listAudit']>;
+  createKey(grant: KeyRequest, options?: CallOptions): Promise<Responses['createKey']>;
+  listKeys(options?: ListOptions): List<Responses['listKeys']>;
+  getOwnKey(options?: CallOptions): Promise<Responses['getOwnKey']>;
+  revokeKey(id: string, options?: CallOptions): Promise<Responses['revokeKey']>;
+  health(options?: CallOptions): Promise<Responses['health']>;
+}
+
+export const operationMethods = ({ list, once, safe }: Calls): OperationMethods => ({
+  listTemplates: (options) => list('/v1/templates', options),
+  setRollout: async (template, rollout, options) =>
+    safe('PUT', path`/v1/templates/${template}/rollout`, options, rollout),
+  getTemplateStats: async (template, query, options) =>
+    safe('GET', withQuery(path`/v1/templates/${template}/stats`, query), options),
+  previewTemplate: async (template, request, options) =>
+    safe('POST', path`/v1/templates/${template}/preview`, options, request),
+  getGuarantees: (options) => safe('GET', '/v1/spec', options),
+  getStatus: (options) => safe('GET', '/v1/status', options),
+  pause: async (target, request, options) => safe('PUT', path`/v1/pauses/${target}`, options, request),
+  resume: async (target, options) => safe('DELETE', path`/v1/pauses/${target}`, options),
+  listDeadLetters: (queue, options) => list(path`/v1/dead-letters/${queue}`, options),
+  redrive: async (queue, request, options) => once('POST', path`/v1/dead-letters/${queue}/redrive`, options, request),
+  listAudit: (options) => list('/v1/audit', options),
+  createKey: (grant, options) => once('POST', '/v1/keys', options, grant),
+  listKeys: (options) => list('/v1/keys', options),
+  getOwnKey: (options) => safe('GET', '/v1/keys/current', options),
+  revokeKey: async (id, options) => safe('DELETE', path`/v1/keys/${id}`, options),
+  health: (options) => safe('GET', '/v1/health', options),
+});

@@ -1,0 +1,82 @@
+import type { Calls } from '../calls.js';
+import type { List, ListOptions } from '../list.js';
+import { path, withQuery } from '../paths.js';
+import type { CallOptions, KeyedOptions } from '../transport.js';
+import type {
+  AddressQuery,
+  Channel,
+  Consent,
+  ConsentRequest,
+  Device,
+  Id,
+  PreferencesChange,
+  Profile,
+  Responses,
+  SuppressionRequest,
+} from '../types.js';
+
+export interface UserMethods {
+  saveUser(user: Id, profile: Profile, options?: CallOptions): Promise<Responses['saveUser']>;
+  getUser(user: Id, options?: CallOptions): Promise<Responses['getUser']>;
+  listUsers(options?: ListOptions & AddressQuery): List<Responses['listUsers']>;
+  verifyEmail(user: Id, options?: CallOptions): Promise<Responses['verifyEmail']>;
+  issueToken(user: Id, request?: { expires_in?: number }, options?: CallOptions): Promise<Responses['issueToken']>;
+  signOut(user: Id, options?: CallOptions): Promise<Responses['signOut']>;
+  addDevice(
+    user: Id,
+    device: Pick<Device, 'token' | 'platform'>,
+    options?: CallOptions,
+  ): Promise<Responses['addDevice']>;
+  listDevices(user: Id, options?: ListOptions): List<Responses['listDevices']>;
+  removeDevice(user: Id, token: string, options?: CallOptions): Promise<Responses['removeDevice']>;
+  addConsent(user: Id, consent: ConsentRequest, options?: KeyedOptions): Promise<Responses['addConsent']>;
+  listConsents(user: Id, options?: ListOptions): List<Responses['listConsents']>;
+  withdrawConsent(
+    user: Id,
+    channel: Channel,
+    scope: Consent['scope'],
+    options?: CallOptions,
+  ): Promise<Responses['withdrawConsent']>;
+  getPreferences(user: Id, options?: CallOptions): Promise<Responses['getPreferences']>;
+  setPreferences(user: Id, change: PreferencesChange, options?: CallOptions): Promise<Responses['setPreferences']>;
+  placeLegalHold(user: Id, hold: { reason: string }, options?: CallOptions): Promise<Responses['placeLegalHold']>;
+  removeLegalHold(
+    user: Id,
+    removal?: { reason?: string },
+    options?: CallOptions,
+  ): Promise<Responses['removeLegalHold']>;
+  exportUser(user: Id, query?: { cursor?: string }, options?: CallOptions): Promise<Responses['exportUser']>;
+  eraseUser(user: Id, options?: CallOptions): Promise<Responses['eraseUser']>;
+  listSuppressions(options?: ListOptions & AddressQuery): List<Responses['listSuppressions']>;
+  addSuppression(suppression: SuppressionRequest, options?: CallOptions): Promise<Responses['addSuppression']>;
+  removeSuppression(
+    removal: AddressQuery & { address: string; reason: string },
+    options?: CallOptions,
+  ): Promise<Responses['removeSuppression']>;
+}
+
+export const userMethods = ({ keyed, list, once, safe }: Calls): UserMethods => ({
+  saveUser: async (user, profile, options) => safe('PUT', path`/v1/users/${user}`, options, profile),
+  getUser: async (user, options) => safe('GET', path`/v1/users/${user}`, options),
+  listUsers: (options) => list('/v1/users', options),
+  verifyEmail: async (user, options) => safe('POST', path`/v1/users/${user}/email/verify`, options),
+  issueToken: async (user, request, options) => safe('POST', path`/v1/users/${user}/token`, options, request),
+  signOut: async (user, options) => safe('POST', path`/v1/users/${user}/sign-out`, options),
+  addDevice: async (user, device, options) => safe('POST', path`/v1/users/${user}/devices`, options, device),
+  listDevices: (user, options) => list(path`/v1/users/${user}/devices`, options),
+  removeDevice: async (user, token, options) => safe('DELETE', path`/v1/users/${user}/devices/${token}`, options),
+  addConsent: async (user, consent, options) => keyed(path`/v1/users/${user}/consents`, options, consent),
+  listConsents: (user, options) => list(path`/v1/users/${user}/consents`, options),
+  withdrawConsent: async (user, channel, scope, options) =>
+    once('DELETE', path`/v1/users/${user}/consents/${channel}/${scope}`, options),
+  getPreferences: async (user, options) => safe('GET', path`/v1/users/${user}/preferences`, options),
+  setPreferences: async (user, change, options) => safe('PUT', path`/v1/users/${user}/preferences`, options, change),
+  placeLegalHold: async (user, hold, options) => safe('PUT', path`/v1/users/${user}/legal-hold`, options, hold),
+  removeLegalHold: async (user, removal, options) =>
+    safe('DELETE', path`/v1/users/${user}/legal-hold`, options, removal),
+  exportUser: async (user, query, options) => safe('GET', withQuery(path`/v1/users/${user}/export`, query), options),
+  eraseUser: async (user, options) => safe('DELETE', path`/v1/users/${user}`, options),
+  listSuppressions: (options) => list('/v1/suppressions', options),
+  addSuppression: (suppression, options) => safe('POST', '/v1/suppressions', options, suppression),
+  removeSuppression: (removal, options) => once('DELETE', '/v1/suppressions', options, removal),
+});

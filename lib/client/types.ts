@@ -1,0 +1,77 @@
+import type { Responses } from '../api/openapi/responses.js';
+import type { TemplateData, TemplateName } from '../spec/types.js';
+
+export type { Responses };
+export type Notification = Responses['send'];
+export type BatchResult = Responses['sendBatch']['results'][number];
+export type Preview = Responses['preview'];
+export type User = Responses['getUser'];
+export type Device = Responses['addDevice'];
+export type Consent = Responses['addConsent'];
+export type Preferences = Responses['getPreferences'];
+export type Suppression = Responses['addSuppression'];
+export type Subscription = Responses['subscribe'];
+export type Broadcast = Responses['broadcast'];
+export type Template = Responses['listTemplates']['items'][number];
+export type ApiKey = Responses['getOwnKey'];
+export type Channel = Consent['channel'];
+
+export type Id = string | number;
+/** Text is RFC 3339 with an offset. */
+export type Time = string | Date;
+
+/** `null` clears a field, and one that is left out stays. */
+export type Profile = { [Field in Exclude<keyof User, 'id' | 'legal_hold' | 'created_at'>]?: User[Field] | null };
+
+export type Addressee =
+  | Id
+  | ({ id: Id } & Profile)
+  | ({ email: string } & Profile)
+  | ({ phone: string; consent: { source: string } } & Profile);
+
+/** One member for each template, so that its name decides what `data` must hold. */
+type TemplateAndData<S> = {
+  [Name in TemplateName<S>]: Record<never, never> extends TemplateData<S, Name>
+    ? { template: Name; data?: TemplateData<S, Name> }
+    : { template: Name; data: TemplateData<S, Name> };
+}[TemplateName<S>];
+
+export type SendRequest<S = unknown> = TemplateAndData<S> & {
+  to: Addressee;
+  actor?: Id | { id: Id; name?: string };
+  tenant?: Id;
+  event_id?: Id;
+  send_at?: Time;
+  attachments?: { key: string; filename?: string }[];
+};
+
+export type BroadcastRequest<S = unknown> = TemplateAndData<S> & { topic: Id; tenant?: Id; send_at?: Time };
+
+export interface ConsentRequest extends Pick<Consent, 'channel' | 'scope'> {
+  /** One of the spec's collection points. Only a withdrawal may leave it out. */
+  source?: string;
+  written?: boolean;
+  obtained_at?: Time;
+  action?: Consent['action'];
+  address?: string;
+}
+
+export interface PreferencesChange {
+  categories?: Preferences['categories'];
+  digest?: boolean;
+  quiet_hours?: Preferences['quiet_hours'] | null;
+}
+
+/** `country` lets a national number be read. */
+export interface AddressQuery {
+  address?: string;
+  country?: string;
+}
+
+export interface SuppressionRequest extends AddressQuery, Pick<Suppression, 'channel' | 'detail'> {
+  address: string;
+  at?: Time;
+  origin?: Suppression['origin'];
+}
+
+export type KeyRequest = Pick<ApiKey, 'name' | 'scopes' | 'templates'>;
