@@ -1,30 +1,148 @@
 import { describe, expect, test } from 'vitest';
 import { belfryForFile, createUser, ok } from '../support/belfry.js';
+import { sendsOn } from '../support/sends.js';
 
 const belfry = belfryForFile();
-
-const reset = (to: string) =>
-  ok(belfry, 'POST', '/v1/notifications', {
-    template: 'password_reset',
-    to,
-    data: { token_id: `token-of-${to}`, reset_url: 'https://acme.example/reset?t=s3cret' },
-  });
-const callsFor = async (id: string) => (await belfry.outbox({ notification_id: id })).map(({ channel }) => channel).sort();
-const read = (id: string) => ok(belfry, 'GET', `/v1/notifications/${id}`);
+const { send, read, outcomes, calls, stored, timeIn } = sendsOn(belfry);
+const channelsCalled = async (sent: { id: string }) => (await calls(sent)).map(({ channel }) => channel).sort();
+const DAY = 86_400;
 
 describe('a password reset', () => {
-  test('goes to both devices at once, and by email and SMS at 30 s', async () => {
-    const { id, channels } = await reset((await createUser(belfry, { devices: 2 })).id);
-    expect(channels).toMatchObject({ push: { status: 'queued' }, email: { status: 'waiting' }, sms: { status: 'waiting' } });
-    expect(await callsFor(id)).toEqual(['push', 'push']);
+  test('goes to both devices at once, by email and SMS at 30 s, and then no more', async () => {
+    const reset = await send('password_reset', (await createUser(belfry, { devices: 2 })).id);
+    expect(await outcomes(reset)).toEqual({ push: 'sent', email: 'waiting', sms: 'waiting' });
     await belfry.advance(29);
-    expect(await callsFor(id)).toEqual(['push', 'push']);
+    expect(await channelsCalled(reset)).toEqual(['push', 'push']);
     await belfry.advance(1);
-    expect(await callsFor(id)).toEqual(['email', 'push', 'push', 'sms']);
-    await belfry.advance(86_400);
-    expect(await callsFor(id)).toHaveLength(4);
-    const { attempts } = await read(id);
-    expect(attempts.map(({ status, template_version }) => [status, template_version])).toEqual(Array(4).fill(['sent', 1]));
-    expect(await belfry.logs({ level: 'error' })).toEqual([]);
+    expect(await channelsCalled(reset)).toEqual(['email', 'push', 'push', 'sms']);
+    await belfry.advance(DAY);
+    const made = await calls(reset);
+    expect(made).toHaveLength(4);
+    const { attempts } = await read(reset.id);
+    expect(attempts).toHaveLength(4);
+    for (const { channel, at, provider_message_id } of made) {
+      expect(attempts).toContainEqual({ channel, at, provider_message_id, status: 'sent', template_version: 1 });
+    }
+  });
+
+  test.each(['key', 'token'])('acknowledged at 10 s with a %s sends neither', async (by) => {
+    const user = await createUser(belfry);
+    const reset = await send('password_reset', user.id);
+    await belfry.advance(10);
+    const { token } = await ok(belfry, 'POST', `${user.path}/token`);
+    const path = `/v1${by === 'token' ? '/me' : ''}/notifications/${reset.id}/ack`;
+    expect((await belfry.request('POST', path, undefined, by === 'token' ? { key: token } : {})).status).toBe(200);
+    await belfry.advance(600);
+    expect(await outcomes(reset)).toEqual({ push: 'sent', email: 'acknowledged', sms: 'acknowledged' });
+    expect(await channelsCalled(reset)).toEqual(['push']);
+  });
+
+  test('acknowledged after its rung still retries the email', async () => {
+    const user = await createUser(belfry);
+    await belfry.fault('email', 'transient', 1, { to: user.email });
+    const reset = await send('password_reset', user.id);
+    await belfry.advance(31);
+    await ok(belfry, 'POST', `/v1/notifications/${reset.id}/ack`);
+    await belfry.advance(60);
+    expect((await outcomes(reset)).email).toBe('sent');
+  });
+
+  test('with no device goes by email and SMS at once, and starts no state machine', async () => {
+    const user = await createUser(belfry, { devices: 0 });
+    await belfry.local('DELETE', 'usage');
+    const reset = await send('password_reset', user.id);
+    expect(await outcomes(reset)).toEqual({ push: 'no_address/no_device', email: 'sent', sms: 'sent' });
+    expect((await belfry.usage()).map(({ operation }) => operation)).not.toContain('StartExecution');
+  });
+
+  test('does not wait on a device that turns out to be dead', async () => {
+    const user = await createUser(belfry);
+    await belfry.fault('push', 'unregistered', 1, { to: user.tokens[0] });
+    expect(await outcomes(await send('password_reset', user.id))).toEqual({
+      push: 'failed',
+      email: 'sent',
+      sms: 'sent',
+    });
+  });
+
+  test.each([
+    [365, 'sent'],
+    [366, 'no_consent/expired'],
+  ])('with a consent %i days old: SMS %s', async (days, sms) => {
+    const user = await createUser(belfry, { devices: 0, consent: false });
+    const consent = {
+      channel: 'sms',
+      scope: 'transactional',
+      source: 'checkout',
+      obtained_at: await timeIn(-days * DAY),
+    };
+    await ok(belfry, 'POST', `${user.path}/consents`, consent);
+    expect(await outcomes(await send('password_reset', user.id))).toMatchObject({ email: 'sent', sms });
+  });
+
+  test('with a consent for an earlier number goes by email only', async () => {
+    const user = await createUser(belfry, { devices: 0 });
+    await ok(belfry, 'PUT', user.path, { phone: '+14155559999' });
+    expect(await outcomes(await send('password_reset', user.id))).toMatchObject({
+      email: 'sent',
+      sms: 'no_consent/missing',
+    });
+  });
+
+  test('starts its ladder at send_at', async () => {
+    const reset = await send('password_reset', (await createUser(belfry)).id, { send_at: await timeIn(7_200) });
+    await belfry.advance(7_199);
+    expect(await channelsCalled(reset)).toEqual([]);
+    await belfry.advance(30);
+    expect(await channelsCalled(reset)).toEqual(['push']);
+    await belfry.advance(1);
+    expect(await channelsCalled(reset)).toEqual(['email', 'push', 'sms']);
+  });
+
+  test('keeps its link out of the table, the API, the logs and the push’s text, and drops it after an hour', async () => {
+    const reset = await send('password_reset', (await createUser(belfry)).id);
+    await belfry.advance(30);
+    const [push, email] = [...(await calls(reset, 'push')), ...(await calls(reset, 'email'))];
+    expect(email?.text).toContain('s3cret');
+    const places = [
+      push?.title,
+      push?.text,
+      await stored(),
+      await read(reset.id),
+      await belfry.logs(),
+      await belfry.queues(),
+    ];
+    expect(JSON.stringify(places)).not.toContain('s3cret');
+    expect(await stored()).toContain('"secrets"');
+    await belfry.advance(3_600);
+    expect(await stored()).not.toContain('"secrets"');
+  });
+});
+
+describe('a ladder with three rungs', () => {
+  const rung = (channel: string, afterSeconds: number, evenIfAcknowledged = false) => ({
+    channels: [channel],
+    afterSeconds,
+    criticalOnly: [],
+    evenIfAcknowledged,
+  });
+  const rungs = [rung('push', 0), rung('email', 60), rung('sms', 300, true)];
+  const spec = { ladders: { tall: rungs }, templates: { risk_alert: { ladder: { name: 'tall', rungs } } } };
+  const tall = belfryForFile({ variant: { spec } });
+  const sends = sendsOn(tall);
+
+  test('sends a rung that is marked so even after an acknowledgement, at its own time', async () => {
+    const alert = await sends.send('risk_alert', (await createUser(tall)).id);
+    await ok(tall, 'POST', `/v1/notifications/${alert.id}/ack`);
+    await tall.advance(359);
+    expect(await sends.outcomes(alert)).toMatchObject({ email: 'acknowledged', sms: 'waiting' });
+    await tall.advance(1);
+    expect((await sends.outcomes(alert)).sms).toBe('sent');
+  });
+
+  test('skips the wait after a middle rung that reaches no one', async () => {
+    const alert = await sends.send('risk_alert', (await createUser(tall, { email: null })).id);
+    await tall.advance(60);
+    expect(await sends.outcomes(alert)).toMatchObject({ email: 'no_address/no_email', sms: 'sent' });
   });
 });
