@@ -124,6 +124,8 @@ export const METRICS = [
   'EmailFailed',
   'EmailBounced',
   'EmailComplained',
+  /** Each text once, however it ends. One that the carrier fails is in both `SmsSent` and `SmsFailed`. */
+  'SmsAttempted',
   'SmsSent',
   'SmsFailed',
   'PushSent',

@@ -92,7 +92,7 @@ describe('a person’s data', () => {
       event_id: 'comment-by-zelda-id',
       data: { content: 'her words' },
     });
-    await send('comment', 'friend', { actor: 'other', data: { content: 'other words' } });
+    await send('comment', 'friend', { actor: 'other', data: { content: 'a bystander’s text' } });
     const request = { template: 'order_receipt', to: 'zelda-id', data: { order_id: 'her order', total: '1' } };
     await belfry.request('POST', '/v1/notifications', request, { headers: { 'idempotency-key': 'k' } });
     await send('login_code', 'zelda-id');
@@ -122,7 +122,7 @@ describe('a person’s data', () => {
 
     const { token: key } = await ok(belfry, 'POST', '/v1/users/friend/token');
     expect((await belfry.request('GET', '/v1/me/inbox', undefined, { key })).body.items).toMatchObject([
-      { content: 'other words' },
+      { content: 'a bystander’s text' },
     ]);
     expect((await belfry.request('GET', '/v1/me/inbox/count', undefined, { key })).body).toEqual({ unread: 1 });
     expect(await ok(belfry, 'GET', '/v1/suppressions?address=zelda@example.com')).toMatchObject({
