@@ -29,7 +29,7 @@ export class List<Of extends Page<unknown>> implements AsyncIterable<Of['items']
     let cursor: string | undefined;
     do {
       const page = await this.page(cursor);
-      yield* page.items;
+      yield* page.items as Of['items'][number][];
       cursor = page.next_cursor ?? undefined;
     } while (cursor);
   }

@@ -90,17 +90,20 @@ export function createTransport(options: ClientOptions): Transport {
 
   async function tryOnce(path: string, init: RequestInit, signal?: AbortSignal): Promise<unknown> {
     signal?.throwIfAborted();
-    const timeout = AbortSignal.timeout(timeoutMs);
+    const timeout = new AbortController();
+    const timer = setTimeout(() => timeout.abort(), timeoutMs);
     let response: Response;
     let text: string;
     try {
-      const either = signal ? AbortSignal.any([signal, timeout]) : timeout;
+      const either = signal ? AbortSignal.any([signal, timeout.signal]) : timeout.signal;
       response = await (options.fetch ?? fetch)(`${base}${path}`, { ...init, signal: either });
       text = await response.text();
     } catch (cause) {
       signal?.throwIfAborted();
-      const message = `No answer came from ${new URL(base).origin}${timeout.aborted ? ` in ${timeoutMs} ms` : ''}.`;
+      const message = `No answer came from ${new URL(base).origin}${timeout.signal.aborted ? ` in ${timeoutMs} ms` : ''}.`;
       throw new BelfryError({ status: 0, code: 'unreachable', message, cause });
+    } finally {
+      clearTimeout(timer);
     }
     if (response.status === 204) return undefined;
     const answer = response.ok ? parse(text) : undefined;
