@@ -1,0 +1,116 @@
+import type { Scene } from './scene.js';
+
+const HOUR = 3_600;
+const RESET = { token_id: 'tok_1', reset_url: 'https://acme.example/reset/abc' };
+const RECEIPT = { order_id: '1001', total: '$20.00' };
+
+type Play = (scene: Scene) => Promise<void>;
+
+const smsUnder =
+  (fault: 'transient' | 'lost_reply' | 'crash_after_send' | 'duplicate_delivery', status: string): Play =>
+  async (scene) => {
+    await scene.meet();
+    await scene.belfry.fault('sms', fault);
+    const id = await scene.send('login_code', { code: '492817' });
+    await scene.belfry.advance(HOUR);
+    scene.expect(
+      `one call, and the record says ${status}`,
+      [await scene.calls(id), await scene.outcomes(id)],
+      [['sms@0'], { sms: status }],
+    );
+  };
+
+const emailUnder =
+  (fault: 'transient' | 'permanent' | 'crash_after_send', times: number, calls: number, status: string): Play =>
+  async (scene) => {
+    await scene.meet();
+    await scene.belfry.fault('email', fault, times);
+    const id = await scene.send('order_receipt', RECEIPT);
+    await scene.belfry.advance(HOUR);
+    const actual = [(await scene.calls(id)).length, (await scene.outcomes(id)).email];
+    scene.expect(`${calls} ${calls === 1 ? 'call' : 'calls'}, and the record says ${status}`, actual, [calls, status]);
+    const isDeadLetter = JSON.stringify(await scene.call('GET', '/v1/dead-letters/email')).includes(id);
+    if (isDeadLetter || calls === 4) scene.expect('it waits in the dead-letter queue', isDeadLetter, calls === 4);
+  };
+
+export const SCENARIOS: Record<string, Play> = {
+  'A password reset climbs the ladder': async (scene) => {
+    await scene.meet({ devices: 2 });
+    const id = await scene.send('password_reset', RESET);
+    await scene.belfry.advance(HOUR);
+    scene.expect('two pushes at once, email and SMS at 30 s, then nothing', await scene.calls(id), [
+      'email@30',
+      'push@0',
+      'push@0',
+      'sms@30',
+    ]);
+  },
+  'The user sees the push': async (scene) => {
+    await scene.meet({ devices: 1 });
+    const id = await scene.send('password_reset', RESET);
+    await scene.belfry.advance(10);
+    await scene.call('POST', `/v1/notifications/${id}/ack`);
+    await scene.note('the app acknowledges it');
+    await scene.belfry.advance(HOUR);
+    const expected = [['push@0'], { push: 'sent', email: 'acknowledged', sms: 'acknowledged' }];
+    scene.expect(
+      'no email and no SMS, and the record says why',
+      [await scene.calls(id), await scene.outcomes(id)],
+      expected,
+    );
+  },
+  'The user has no device': async (scene) => {
+    await scene.meet();
+    const id = await scene.send('password_reset', RESET);
+    scene.expect('email and SMS do not wait', await scene.calls(id), ['email@0', 'sms@0']);
+  },
+  'The SMS consent is 366 days old': async (scene) => {
+    await scene.meet({ consentDaysAgo: 366 });
+    const id = await scene.send('password_reset', RESET);
+    scene.expect('email only', [await scene.calls(id), (await scene.outcomes(id)).sms], [['email@0'], 'no_consent']);
+  },
+  'SMS at most once: the provider answers 500': smsUnder('transient', 'failed'),
+  'SMS at most once: the reply is lost': smsUnder('lost_reply', 'unknown'),
+  'SMS at most once: the sender crashes after the send': smsUnder('crash_after_send', 'unknown'),
+  'SMS at most once: the queue delivers twice': smsUnder('duplicate_delivery', 'sent'),
+  'Email at least once: two transient faults': emailUnder('transient', 2, 3, 'sent'),
+  'Email at least once: it always fails': emailUnder('transient', 4, 4, 'failed'),
+  'Email at least once: the provider refuses it for good': emailUnder('permanent', 1, 1, 'failed'),
+  'Email at least once: the sender crashes after the send': emailUnder('crash_after_send', 1, 2, 'sent'),
+  'Push is best effort: one of three tokens is dead': async (scene) => {
+    await scene.meet({ devices: 3 });
+    await scene.belfry.fault('push', 'unregistered', 1, { to: `${scene.user}-device-2` });
+    const id = await scene.send('risk_alert', { detail: { tries: 3, where: { city: 'Lisbon' } } });
+    const accepted = await scene.belfry.outbox({ notification_id: id, outcome: 'accepted' });
+    const { body } = await scene.belfry.request('GET', `/v1/users/${scene.user}/devices`);
+    scene.expect('two get it, and the dead one is removed', [accepted.length, body.items.length], [2, 2]);
+  },
+  'In-app exactly once: one event is sent 20 times at once': async (scene) => {
+    await scene.meet();
+    const ids = await Promise.all(
+      Array.from({ length: 20 }, () => scene.send('order_receipt', RECEIPT, { event_id: 'paid-1001' })),
+    );
+    const { token } = (await scene.belfry.request('POST', `/v1/users/${scene.user}/token`)).body;
+    await scene.belfry.settle();
+    const { body } = await scene.belfry.request('GET', '/v1/me/inbox', undefined, { key: token });
+    scene.expect('one notification and one inbox item', [new Set(ids).size, body.items.length], [1, 1]);
+  },
+  'Bad input names its fix, and text stays text': async (scene) => {
+    await scene.meet();
+    const { status, body } = await scene.belfry.request('POST', '/v1/notifications', {
+      template: 'order_reciept',
+      to: scene.user,
+    });
+    await scene.note(`POST /v1/notifications {template: "order_reciept"} → ${status} ${body.error.message}`);
+    scene.expect('the error names the field', [status, body.error.field], [422, 'template']);
+    const note = `Tom & Jerry's <b> {{ secret }}`;
+    const [mail] = await scene.belfry.outbox({
+      notification_id: await scene.send('order_receipt', { ...RECEIPT, note }),
+    });
+    scene.expect(
+      `${note} arrives as typed, and escaped in HTML`,
+      [mail?.text?.includes(note), mail?.html?.includes('<b>')],
+      [true, false],
+    );
+  },
+};
