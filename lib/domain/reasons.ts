@@ -1,4 +1,5 @@
-import type { Suppression } from './notification.js';
+import type { Channel } from '../spec/compiled.js';
+import type { ChannelState, Stage, Suppression } from './notification.js';
 
 export interface Explanation {
   /** What happened, in plain words. */
@@ -7,12 +8,14 @@ export interface Explanation {
   remedy: string;
 }
 
-const WAIT = 'Wait until the time given, then send it again.';
-const REVERIFY = 'Send a verification email. Once the user proves the address, call email/verify.';
+const WAIT = 'Send it again once the limit has lifted.';
+const REVERIFY = 'Send a verification email. When the user proves the address, your app tells Belfry (email/verify).';
 const CONSENT = 'Ask the user for consent and record it.';
 
+type Words = [why: string, remedy: string];
+
 /** By `reason` or `reason/detail`. */
-const EXPLANATIONS: Record<string, [why: string, remedy: string]> = {
+const EXPLANATIONS: Record<string, Words> = {
   legal_hold: ['The user is on legal hold, which stops every channel.', 'Whoever placed the hold can remove it.'],
   cancelled: ['The sender cancelled it, or its user was erased.', 'Send a new one if it is still wanted.'],
   acknowledged: ['The user had already seen it in the app.', 'Nothing is wrong. Resend it if they still need it.'],
@@ -23,7 +26,7 @@ const EXPLANATIONS: Record<string, [why: string, remedy: string]> = {
   'no_address/no_phone': ['The user has no phone number.', 'Save a number and record consent for it.'],
   'no_address/no_device': ['The user has no device registered.', 'Have them open the app and allow notifications.'],
   'no_address/channel_not_configured': ['This deployment has no provider for the channel.', 'Add one to the stack.'],
-  'provider_bounce/hard_bounce': ['Mail to this address bounced for good.', REVERIFY],
+  'provider_bounce/hard_bounce': ['Mail to this address bounced for good, so Belfry no longer sends to it.', REVERIFY],
   'provider_bounce/complaint': ['Someone at this address reported our mail as spam.', REVERIFY],
   'provider_bounce/carrier_block': [
     'The carrier blocks texts to this number.',
@@ -48,8 +51,8 @@ const EXPLANATIONS: Record<string, [why: string, remedy: string]> = {
   'not_allowed/country': ['The spec allows no SMS to this number’s country.', 'Add the country to the spec.'],
   quiet_hours: ['It fell in the user’s quiet hours.', 'Send it outside them, or have the user change them.'],
   'rate_limit/burst': ['The same message had just been sent, as often as the spec allows.', WAIT],
-  'rate_limit/user_hourly': ['The user had had their hour’s share of this category.', WAIT],
-  'rate_limit/user_daily': ['The user had had their day’s share of messages.', WAIT],
+  'rate_limit/user_hourly': ['The user had reached the hourly limit for this category.', WAIT],
+  'rate_limit/user_daily': ['The user had reached the daily limit.', WAIT],
   'rate_limit/tenant_daily': [
     'The tenant had used up its quota for the day.',
     'Wait for midnight UTC, or raise the quota in the spec.',
@@ -63,5 +66,53 @@ const EXPLANATIONS: Record<string, [why: string, remedy: string]> = {
 
 export function explain({ suppression_reason: reason, suppression_detail: detail }: Suppression): Explanation {
   const [why, remedy] = EXPLANATIONS[detail ? `${reason}/${detail}` : reason] ?? [reason, ''];
+  return { why, remedy };
+}
+
+const WAITS: Record<Stage, Words> = {
+  send_at: ['It is scheduled for later.', ''],
+  quiet_hours: ['It is held until the user’s quiet hours end.', ''],
+  digest: ['It waits for the user’s next digest.', ''],
+  quota: ['It waits for room in the provider’s sending quota.', 'Ask the provider for a higher quota.'],
+  rung: ['It waits for its rung of the ladder, in case the user sees it in the app first.', ''],
+  pause: ['Its channel or template is paused.', 'It goes once that is resumed, unless it expires first.'],
+  queue: ['It is in the queue for the provider.', ''],
+  provider: ['It is being handed to the provider.', ''],
+};
+
+const NO_SECOND_TEXT = 'A text is never retried. Resend it if the user still needs it.';
+
+/** By `channel/status` or `status`. Each claims no more than the provider did. */
+const ENDINGS: Record<string, Words> = {
+  'email/sent': ['The provider accepted it. No receipt has come from the receiving server.', ''],
+  'email/delivered': ['The receiving server took it. It may still be in a spam folder.', ''],
+  'email/bounced': [
+    'The receiving server refused it.',
+    'Check the address with the user. A full mailbox can take a resend.',
+  ],
+  'email/failed': ['The provider refused it, and a retry would not help.', 'Fix what its response names, then resend.'],
+  'sms/sent': ['The provider accepted it. The carrier has not reported on it.', ''],
+  'sms/delivered': ['The carrier claims to have delivered it.', ''],
+  'sms/bounced': ['The carrier could not deliver it.', 'Check the number with the user, and that the phone is on.'],
+  'sms/failed': ['The provider did not take it.', NO_SECOND_TEXT],
+  'push/sent': ['FCM accepted it. That does not show that a device displayed it.', ''],
+  'push/failed': ['FCM took it for none of the user’s devices.', 'Have them open the app, which registers it again.'],
+  'in_app/sent': ['It was put in the user’s inbox.', ''],
+  'in_app/delivered': ['It was put in the user’s inbox.', ''],
+  unknown: ['The provider’s answer was lost, so it may or may not have gone.', 'Resend it if the user still needs it.'],
+  digested: ['It was gathered into a digest.', ''],
+};
+
+const DEAD_LETTER: Words = [
+  'The provider kept failing until the retries ran out.',
+  'Once the provider is back, redrive the email dead letters.',
+];
+
+/** Explains a channel in any state. `remedy` is empty when there is nothing to do. */
+export function explainChannel(channel: Channel, state: ChannelState & { waiting_for?: Stage }): Explanation {
+  const { status, suppression_reason, waiting_for } = state;
+  if (suppression_reason) return explain({ ...state, suppression_reason });
+  const ending = state.dead_letter ? DEAD_LETTER : (ENDINGS[`${channel}/${status}`] ?? ENDINGS[status]);
+  const [why, remedy] = ending ?? (waiting_for ? WAITS[waiting_for] : [status, '']);
   return { why, remedy };
 }
