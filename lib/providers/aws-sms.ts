@@ -1,4 +1,8 @@
-import { PinpointSMSVoiceV2Client, SendTextMessageCommand } from '@aws-sdk/client-pinpoint-sms-voice-v2';
+import {
+  DeleteOptedOutNumberCommand,
+  PinpointSMSVoiceV2Client,
+  SendTextMessageCommand,
+} from '@aws-sdk/client-pinpoint-sms-voice-v2';
 import { SINGLE_ATTEMPT } from './aws-clients.js';
 import { awsFailure, type FailureKind } from './failures.js';
 import { secondsWithin } from './time-to-live.js';
@@ -16,7 +20,13 @@ const ERROR_KINDS: Record<string, FailureKind> = {
   ValidationException: 'permanent',
 };
 
-export function awsSmsProvider(settings: { originationIdentity: string; configurationSet: string }): SmsProvider {
+interface AwsSmsSettings {
+  originationIdentity: string;
+  configurationSet: string;
+  optOutList?: string;
+}
+
+export function awsSmsProvider(settings: AwsSmsSettings): SmsProvider {
   const client = new PinpointSMSVoiceV2Client(SINGLE_ATTEMPT);
   return {
     async send(message: SmsMessage): Promise<SendResult> {
@@ -38,6 +48,21 @@ export function awsSmsProvider(settings: { originationIdentity: string; configur
         return Reason === 'DESTINATION_PHONE_NUMBER_OPTED_OUT'
           ? { kind: 'dead_address', cause: 'stop_keyword', response: `${name}: ${Reason}` }
           : awsFailure(error, ERROR_KINDS, Reason);
+      }
+    },
+    async optIn(number: string): Promise<string | undefined> {
+      try {
+        await client.send(
+          new DeleteOptedOutNumberCommand({ OptOutListName: settings.optOutList, OptedOutNumber: number }),
+        );
+        return undefined;
+      } catch (error) {
+        const { name, Reason, ResourceType } = error as { name: string; Reason?: string; ResourceType?: string };
+        if (name === 'ResourceNotFoundException' && ResourceType !== 'opt-out-list') return undefined;
+        const response = Reason ? `${name}: ${Reason}` : name;
+        // AWS removes a number only once in 30 days.
+        if (awsFailure(error, ERROR_KINDS).kind === 'permanent') return response;
+        throw new Error(`The opt-out list could not be changed: ${response}.`);
       }
     },
   };

@@ -57,6 +57,11 @@ export interface SmsMessage {
 export interface SmsProvider {
   /** Makes at most one call, and never throws. */
   send(message: SmsMessage): Promise<SendResult>;
+  /**
+   * Takes a number off the provider's own opt-out list; one that is not on it is fine. Resolves to the reason if the
+   * provider refuses, and throws if a later try may pass. Absent where the provider acts on START by itself.
+   */
+  optIn?(number: string): Promise<string | undefined>;
 }
 
 export interface PushMessage extends ShortContent {
