@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { Command, InvalidArgumentError } from 'commander';
 import { startInOwnProcess } from '../lib/local/own-process.js';
 
@@ -14,9 +15,13 @@ const command = new Command('npm start --')
   .option('--stack <name>', 'which stack to run, when the app has several')
   .parse();
 
-const { url, key, cloud } = await startInOwnProcess(command.opts()).catch((error) => command.error(error.message));
+const pages = { blog: fileURLToPath(new URL('../examples/blog', import.meta.url)) };
+const { url, key, cloud } = await startInOwnProcess({ ...command.opts(), pages }).catch((error) =>
+  command.error(error.message),
+);
 
 cloud.core.logs.onLine = (line) => {
   if (line.level === 'warn' || line.level === 'error') console.error(`${line.level} ${line.function}: ${line.message}`);
 };
 console.log(`Belfry is listening on ${url}\nAPI key: ${key}\nWhat it sends: ${url}/_local/outbox`);
+console.log(`An example blog with a live inbox: ${url}/_local/blog/`);

@@ -6,7 +6,7 @@ import { itemAt } from '../store/inbox.js';
 import { userAt } from '../store/users.js';
 import { describeError, logger } from '../telemetry.js';
 import { eachOf, groupsOf } from './concurrency.js';
-import { disconnect } from './connections.js';
+import { disconnect, mayBeOpening } from './connections.js';
 import { type InboxItemView, viewItem } from './inbox-view.js';
 import { required, type Services } from './services.js';
 
@@ -46,7 +46,7 @@ async function post(services: Services, inbox: Inbox, ConnectionId: string, mess
       await client.send(new PostToConnectionCommand({ ConnectionId, Data: JSON.stringify(message) }));
   } catch (error) {
     if ((error as Error).name !== 'GoneException') throw error;
-    await disconnect(services, ConnectionId, inbox.recipient);
+    if (!mayBeOpening(inbox, ConnectionId)) await disconnect(services, ConnectionId, inbox.recipient);
   }
 }
 

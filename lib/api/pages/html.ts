@@ -19,11 +19,15 @@ export const html = (strings: TemplateStringsArray, ...parts: Part[]): Html =>
   new Html(String.raw({ raw: strings }, ...parts.map(textOf)));
 
 const STYLE = new Html(`
-:root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif; }
+:root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif; --accent: light-dark(#4338ca, #a5b4fc); }
 main { max-width: 34rem; margin: 2rem auto; padding: 0 1rem; }
-fieldset { margin: 1rem 0; border: 1px solid #8886; border-radius: 8px; }
+h1 { font-size: 1.5rem; }
+a { color: var(--accent); }
+fieldset { margin: 1rem 0; padding: .25rem 1rem .75rem; border: 1px solid #8886; border-radius: 8px; }
+legend { padding: 0 .25rem; font-weight: 600; }
 label { display: inline-block; margin: .25rem 1rem .25rem 0; }
-button, input { font: inherit; } button { padding: .5rem 1.25rem; }
+button, input { font: inherit; accent-color: var(--accent); }
+button { padding: .5rem 1.25rem; border: 0; border-radius: 8px; background: var(--accent); color: Canvas; font-weight: 600; }
 [role=status], [role=alert] { padding: .75rem 1rem; border-radius: 8px; background: #8883; }`);
 
 /** A page with no script, whose address is a secret and so goes to no other site. */

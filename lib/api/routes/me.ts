@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { notFound } from '../../domain/errors.js';
+import { invalid, notFound } from '../../domain/errors.js';
 import { recipientKeyOf, recipientOf } from '../../domain/ids.js';
 import type { Inbox } from '../../domain/inbox.js';
 import { oneOf } from '../../domain/preferences.js';
@@ -59,6 +59,7 @@ export const ME_ROUTES: Route[] = [
     }),
     handle(call) {
       const { services, userId, query } = call;
+      if (query.unread && query.archived) throw invalid('unread', 'Archived items are all read. Leave out unread.');
       const recipient = recipientKeyOf(userId);
       const type = query.type && oneOf(query.type, Object.keys(services.spec.templates), 'type', 'type');
       const filter = { ...query, type };

@@ -1,0 +1,123 @@
+import type { Count, InboxPage, InboxQuery, Preferences, PreferencesChange } from './types.js';
+
+/** Asks your own backend for a user token. It is called at first, and again whenever Belfry refuses the last one. */
+export type TokenProvider = () => string | Promise<string>;
+
+export interface InboxClientOptions {
+  /** The API's address. */
+  url: string;
+  token: string | TokenProvider;
+}
+
+export class InboxError extends Error {
+  override readonly name = 'InboxError';
+
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    message: string,
+    readonly field?: string,
+  ) {
+    super(message);
+  }
+}
+
+const TIMEOUT_MS = 15_000;
+
+async function errorOf(response: Response): Promise<InboxError> {
+  // A gateway's own refusals have another shape.
+  const { error } = await response.json().catch(() => ({}));
+  const { code = 'http_error', message = `Belfry answered ${response.status}.`, field } = error ?? {};
+  return new InboxError(response.status, code, message, field);
+}
+
+/** The `/v1/me` routes. It needs only `fetch`, so it also runs in a service worker. */
+export class InboxClient {
+  private token?: Promise<string>;
+
+  constructor(private readonly options: InboxClientOptions) {}
+
+  list(query: InboxQuery = {}): Promise<InboxPage> {
+    const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== null);
+    return this.json('GET', `inbox?${new URLSearchParams(given)}`);
+  }
+
+  count(): Promise<Count> {
+    return this.counted('GET', 'inbox/count');
+  }
+
+  markRead(id: string): Promise<Count> {
+    return this.counted('POST', `inbox/${encodeURIComponent(id)}/read`);
+  }
+
+  markUnread(id: string): Promise<Count> {
+    return this.counted('POST', `inbox/${encodeURIComponent(id)}/unread`);
+  }
+
+  archive(id: string): Promise<Count> {
+    return this.counted('POST', `inbox/${encodeURIComponent(id)}/archive`);
+  }
+
+  readAll(): Promise<Count> {
+    return this.counted('POST', 'inbox/read-all');
+  }
+
+  /** Stops the notification's later rungs. Call it when the user sees a push, and not when it arrives. */
+  acknowledge(notificationId: string): Promise<{ id: string; acknowledged_at: string }> {
+    return this.json('POST', `notifications/${encodeURIComponent(notificationId)}/ack`);
+  }
+
+  preferences(): Promise<Preferences> {
+    return this.json('GET', 'preferences');
+  }
+
+  setPreferences(change: PreferencesChange): Promise<Preferences> {
+    return this.json('PUT', 'preferences', change);
+  }
+
+  /** The WebSocket's address, with a token that has just been accepted. */
+  async socketUrl(): Promise<string> {
+    const { url } = await this.json<{ url: string }>('GET', 'socket');
+    return `${url}?token=${encodeURIComponent(await this.currentToken())}`;
+  }
+
+  private currentToken(): Promise<string> {
+    const { token } = this.options;
+    this.token ??= Promise.resolve(typeof token === 'string' ? token : token()).then(
+      (text) => text.trim(),
+      (error) => {
+        this.token = undefined;
+        throw error;
+      },
+    );
+    return this.token;
+  }
+
+  private async send(method: string, path: string, body?: object, mayRenew = true): Promise<Response> {
+    const token = this.currentToken();
+    const response = await fetch(`${this.options.url.trim().replace(/\/+$/, '')}/v1/me/${path}`, {
+      method,
+      headers: { authorization: `Bearer ${await token}`, ...(body && { 'content-type': 'application/json' }) },
+      body: body && JSON.stringify(body),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+      // A click that marks an item read often leaves the page too.
+      keepalive: method !== 'GET',
+    });
+    if (response.ok) return response;
+    const error = await errorOf(response);
+    if (error.status !== 401 || typeof this.options.token === 'string') throw error;
+    // Requests that were refused together share one new token.
+    if (this.token === token) this.token = undefined;
+    if (!mayRenew) throw error;
+    return this.send(method, path, body, false);
+  }
+
+  private async json<T>(method: string, path: string, body?: object): Promise<T> {
+    return (await this.send(method, path, body)).json();
+  }
+
+  private async counted(method: string, path: string): Promise<Count> {
+    const response = await this.send(method, path);
+    return { ...(await response.json()), sequence: Number(response.headers.get('inbox-sequence')) };
+  }
+}

@@ -1,0 +1,27 @@
+import type { InboxItemView } from '../../pipeline/inbox-view.js';
+
+export type { PreferencesChange } from '../../domain/preferences.js';
+export type { LiveMessage } from '../../pipeline/live.js';
+export type { PreferencesView as Preferences } from '../../pipeline/preferences.js';
+
+export type InboxItem = InboxItemView;
+
+export interface InboxQuery {
+  unread?: boolean;
+  archived?: boolean;
+  /** A template's name. */
+  type?: string;
+  limit?: number;
+  cursor?: string | null;
+}
+
+export interface InboxPage {
+  items: InboxItem[];
+  next_cursor: string | null;
+}
+
+export interface Count {
+  unread: number;
+  /** Grows by one with each change to the inbox. */
+  sequence: number;
+}

@@ -1,0 +1,14 @@
+import { BelfryInbox } from './element.js';
+
+export { ENGLISH, type Words } from './words.js';
+export { BelfryInbox };
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'belfry-inbox': BelfryInbox;
+  }
+}
+
+// A server that renders pages has no registry, and a page may load this twice.
+if (globalThis.customElements && !customElements.get('belfry-inbox'))
+  customElements.define('belfry-inbox', BelfryInbox);

@@ -1,0 +1,55 @@
+export const ENGLISH = {
+  title: 'Notifications',
+  /** The bell's name when something is unread. */
+  bell: 'Notifications, {count} unread',
+  unread: 'Unread',
+  markRead: 'Mark as read',
+  markUnread: 'Mark as unread',
+  archive: 'Archive',
+  readAll: 'Mark all as read',
+  more: 'Show older',
+  empty: 'Nothing here yet.',
+  loading: 'Loading…',
+  failed: 'That did not work.',
+  retry: 'Try again',
+  preferences: 'Preferences',
+  back: 'Back to notifications',
+  alwaysOn: 'Always on',
+  digest: 'Email me a summary of what I missed',
+  quietHours: 'Quiet hours ({zone})',
+  from: 'From',
+  until: 'Until',
+  save: 'Save',
+  saved: 'Saved.',
+  in_app: 'In the app',
+  push: 'Push',
+  email: 'Email',
+  sms: 'Text message',
+  /** Labels by category name, in place of the spec's. */
+  categories: {} as Record<string, string>,
+};
+
+export type Words = typeof ENGLISH;
+
+const UNITS = [
+  ['year', 365 * 86_400],
+  ['month', 30 * 86_400],
+  ['day', 86_400],
+  ['hour', 3_600],
+  ['minute', 60],
+] as const;
+
+/** The language of the nearest `lang` attribute, or the browser's if that is missing or malformed. */
+export function localeOf(element: Element): string | undefined {
+  try {
+    return Intl.getCanonicalLocales(element.closest('[lang]')?.getAttribute('lang')?.trim().replaceAll('_', '-'))[0];
+  } catch {
+    return undefined;
+  }
+}
+
+export function timeAgo(instant: string, format: Intl.RelativeTimeFormat): string {
+  const seconds = (Date.now() - Date.parse(instant)) / 1000;
+  const unit = UNITS.find(([, length]) => seconds >= length);
+  return unit ? format.format(-Math.floor(seconds / unit[1]), unit[0]) : format.format(0, 'second');
+}
