@@ -8,7 +8,7 @@ import { addressesOf, userOrNew } from '../pipeline/users.js';
 import { addressAt, addressKeyOf } from '../store/addresses.js';
 import type { ApiKey } from '../store/api-keys.js';
 import { inboxAt } from '../store/inbox.js';
-import { authoredBy } from '../store/notifications.js';
+import { authoredBy, notificationsOf } from '../store/notifications.js';
 import { type Page, type Paging, queryRowsAcross } from '../store/query.js';
 import { type Row, valueIn } from '../store/rows.js';
 import { subscriptionsOf } from '../store/topics.js';
@@ -29,7 +29,14 @@ export async function exportUser(
   const { services, key } = call;
   const { table, keyring } = services;
   const recipient = recipientKeyOf(userId);
-  const ranges = [everythingOf(recipient), subscriptionsOf(recipient), authoredBy(recipient)];
+  const unit = new Unit(table);
+  const [saved, inbox] = await Promise.all([
+    unit.get(userAt(recipient)),
+    unit.getOr(inboxAt(recipient), emptyInbox(recipient)),
+  ]);
+  const addressKeys = addressesOf(saved).map((address) => addressKeyOf(keyring, address));
+  const own = [everythingOf(recipient), subscriptionsOf(recipient), authoredBy(recipient)];
+  const ranges = [...own, ...addressKeys.map(notificationsOf)];
   const readRows = async ({ after }: Paging): Promise<Page<Row>> => {
     const all: Page<Row> = { items: [], next: after };
     let bytes = 0;
@@ -41,12 +48,7 @@ export async function exportUser(
     } while (all.next && bytes < PAGE.bytes);
     return all;
   };
-  const unit = new Unit(table);
-  const [{ items: rows, next_cursor }, saved, inbox] = await Promise.all([
-    list(call, `export:${recipient}`, readRows),
-    unit.get(userAt(recipient)),
-    unit.getOr(inboxAt(recipient), emptyInbox(recipient)),
-  ]);
+  const { items: rows, next_cursor } = await list(call, `export:${recipient}`, readRows);
   if (saved?.erasing || (rows.length === 0 && !call.query.cursor)) throw notFound('Nothing is kept about this user.');
   const user = await userOrNew(unit, userId);
   const ofKind = <T>(kind: string): T[] =>
@@ -57,9 +59,8 @@ export async function exportUser(
     ...pick(source, ['id', 'template', 'actor', 'created_at']),
     data: JSON.parse(source.data),
   });
-  const records = await Promise.all(
-    addressesOf(user).map((address) => unit.get(addressAt(addressKeyOf(keyring, address)))),
-  );
+  const records = await Promise.all(addressKeys.map((address) => unit.get(addressAt(address))));
+  const isTheirs = ({ to }: Notification): boolean => to === userId || typeof to === 'object';
   const notifications = ofKind<Notification>('notification');
   return {
     user: viewUser(user),
@@ -68,9 +69,7 @@ export async function exportUser(
     suppressions: addressesOf(user).flatMap((address, at) => viewBlocks(records[at], address)),
     consents: ofKind('consent'),
     subscriptions: ofKind('subscription'),
-    notifications: notifications
-      .filter(({ to }) => to === userId)
-      .map((each) => ({ ...viewNotification(each), ...written(each) })),
+    notifications: notifications.filter(isTheirs).map((each) => ({ ...viewNotification(each), ...written(each) })),
     inbox: [
       ...ofKind<InboxItem>('inbox_item').map((item) => ({
         ...written(item),
@@ -79,7 +78,7 @@ export async function exportUser(
       })),
       ...ofKind<InboxItem>('archived_item').map((item) => ({ ...written(item), is_read: true, archived: true })),
     ],
-    authored: notifications.filter(({ to }) => to !== userId).map(written),
+    authored: notifications.filter((each) => !isTheirs(each)).map(written),
     next_cursor,
   };
 }

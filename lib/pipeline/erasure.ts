@@ -40,7 +40,12 @@ export async function beginErasure(services: Services, unit: Unit, userId: strin
   if (user) await keepOptOuts(services, unit, user);
   for (const address of addressesOf(user)) await withhold(services, unit, address);
   await saveUser(services, unit, { id: userId, created_at: unit.now, erasing: true });
-  unit.overwrite(erasureAt(recipient), { recipient, asked_at: unit.now, run_at: plus(unit.now, MINUTE) });
+  // A repeated request finds the user's addresses gone, but the first one's task still has them.
+  const earlier = (await unit.get(erasureAt(recipient)))?.addresses ?? [];
+  const addresses = [
+    ...new Set([...earlier, ...addressesOf(user).map((each) => addressKeyOf(services.keyring, each))]),
+  ];
+  unit.put(erasureAt(recipient), { recipient, addresses, asked_at: unit.now, run_at: plus(unit.now, MINUTE) });
 }
 
 function eraseRow(services: Services, row: Row): Promise<void> {
@@ -77,12 +82,16 @@ function eraseLatecomer({ table }: Services, row: Row): Promise<void> {
   });
 }
 
+type Sweep = [range: Range, erase: (services: Services, row: Row) => Promise<unknown>];
+
 /** Returns whether the pass is complete. */
-async function runPass(services: Services, { recipient, asked_at, second_pass }: Erasure): Promise<boolean> {
-  const sweeps: [Range, typeof eraseAuthorship][] = [
+async function runPass(services: Services, task: Erasure): Promise<boolean> {
+  const { recipient, addresses, asked_at, second_pass } = task;
+  const sweeps: Sweep[] = [
     second_pass ? [notificationsOf(recipient), eraseLatecomer] : [everythingOf(recipient), eraseRow],
     [authoredBy(recipient), eraseAuthorship],
     [subscriptionsOf(recipient), eraseRow],
+    ...addresses.map((address): Sweep => [notificationsOf(address), eraseRow]),
   ];
   // By the second pass the id may belong to a new user, whose rows are newer.
   const isErased = (row: Row): boolean => row.kind !== 'user' && (!second_pass || String(row.created_at) < asked_at);

@@ -18,6 +18,8 @@ const taskAt = <T extends Task>(kind: string, name = ''): Slot<T> => ({
 
 export interface Erasure extends Task {
   recipient: RecipientKey;
+  /** The keys of the user's addresses, which may have had mail before they were a user's. */
+  addresses: RecipientKey[];
   asked_at: Instant;
   /** The first pass is over. The second takes what was on its way in, or not yet in an index, at the time. */
   second_pass?: boolean;

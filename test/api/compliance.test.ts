@@ -85,6 +85,7 @@ describe('a person’s data', () => {
 
   test('is all in their export', async () => {
     const fields = { id: MARKS[0], name: MARKS[1], email: MARKS[2], phone: `+1${MARKS[3]}`, devices: [MARKS[4]] };
+    const invite = await send('invite', { email: 'Zelda@example.com' });
     await oneClick((await subscriber(fields)).link);
     await ok(belfry, 'PUT', '/v1/topics/news/subscribers/zelda-id');
     await send('comment', 'friend', {
@@ -99,7 +100,7 @@ describe('a person’s data', () => {
     await providersOn(belfry).bounce('zelda@example.com');
 
     const exported = await ok(belfry, 'GET', `${path}/export`);
-    for (const mark of MARKS) expect(JSON.stringify(exported)).toContain(mark);
+    for (const mark of [...MARKS, invite.id]) expect(JSON.stringify(exported)).toContain(mark);
     expect(exported).toMatchObject({
       subscriptions: [{ topic: 'news' }],
       suppressions: [{ detail: 'hard_bounce' }],

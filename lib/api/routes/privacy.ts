@@ -51,6 +51,8 @@ export const PRIVACY_ROUTES: Route[] = [
     path: '/v1/users/{id}',
     summary: 'Erase a user, keeping only opt-outs and proof of consent under a keyed hash',
     access: MANAGE,
+    // A stray `?` in an id would turn a request about a device into this one.
+    query: z.strictObject({}),
     async handle({ services, params }) {
       await services.table.transact((unit) => beginErasure(services, unit, params.id));
       await eraseSome(services, recipientKeyOf(params.id));
