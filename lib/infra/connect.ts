@@ -73,6 +73,7 @@ export function connect(parts: Parts): void {
   connectRedrive(parts);
   // It answers HELP.
   sms?.grantSend(feedback.handler);
+  sms?.grantOptIn(feedback.handler);
 
   for (const handler of [http.ingest, http.api, feedback.handler, email?.worker.sender, sms?.worker.sender]) {
     handler?.configure({ publicUrl: http.url });

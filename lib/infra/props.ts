@@ -29,6 +29,8 @@ export interface AwsSmsProps {
   readonly provider?: 'aws';
   /** An E.164 number, a sender id, or the id or ARN of a number or pool. */
   readonly originationIdentity: string;
+  /** The name or ARN of the identity's opt-out list, which a START takes the number off. @default 'Default' */
+  readonly optOutList?: string;
   /** The identity's sending rate. The bulk lane keeps to 80% of it. */
   readonly perSecond?: number;
 }

@@ -29,7 +29,7 @@ export class SmsChannel extends Construct {
       this.feedbackTopic = this.providerTopic('Feedback');
       this.inboundTopic = this.providerTopic('Inbound');
       const configurationSet = this.addConfigurationSet(`${core.instance}-sms`, this.feedbackTopic);
-      this.settings = { ...sms, provider: 'aws', configurationSet };
+      this.settings = { ...sms, provider: 'aws', configurationSet, optOutList: sms.optOutList ?? 'Default' };
     }
 
     // No redrive policy: an SMS is never tried again, so a dead letter would only invite a second send.
@@ -55,6 +55,13 @@ export class SmsChannel extends Construct {
       ? [originationIdentity]
       : ['phone-number/*', 'pool/*', 'sender-id/*'].map((resource) => this.arn(resource));
     handler.allow(['sms-voice:SendTextMessage'], [...identities, this.arn(`configuration-set/${configurationSet}`)]);
+  }
+
+  grantOptIn(handler: BelfryFunction): void {
+    if (this.settings.provider === 'twilio') return;
+    const { optOutList } = this.settings;
+    const list = optOutList.startsWith('arn:') ? optOutList : this.arn(`opt-out-list/${optOutList}`);
+    handler.allow(['sms-voice:DeleteOptedOutNumber'], [list]);
   }
 
   private arn(resource: string): string {

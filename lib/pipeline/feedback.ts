@@ -65,6 +65,22 @@ async function answerHelp(
     logger.warn('The answer to HELP was not sent', { provider_response: result.response });
 }
 
+/** The provider's own list must follow, or its refusal of the next send would block the number again. */
+async function obeyStart(
+  services: Services,
+  sms: SmsProvider | undefined,
+  { address, at }: { address: string; at: string },
+): Promise<void> {
+  const isLifted = await services.table.transact((unit) =>
+    changeAddress(services, unit, { channel: 'sms', address }, (record) => {
+      start(record, at);
+      return !record.stop;
+    }),
+  );
+  const refusal = isLifted && (await sms?.optIn?.(address));
+  if (refusal) logger.warn('A number stays on the provider’s opt-out list after START', { provider_response: refusal });
+}
+
 export async function applyFeedback(
   services: Services,
   sms: SmsProvider | undefined,
@@ -87,8 +103,7 @@ export async function applyFeedback(
     const number = { channel: 'sms', address } as const;
     const stop = { detail: 'stop_keyword', at, origin: 'provider' } as const;
     if (keyword === 'stop') await table.transact((unit) => blockAddress(services, unit, number, stop));
-    if (keyword === 'start')
-      await table.transact((unit) => changeAddress(services, unit, number, (record) => start(record, at)));
+    if (keyword === 'start') await obeyStart(services, sms, feedback);
     if (keyword === 'help' && sms && !feedback.answered) await answerHelp(services, sms, feedback);
   }
 }

@@ -105,7 +105,7 @@ export interface Settings {
     standby?: SesRegion;
   };
   sms?: { perSecond?: number } & (
-    | { provider: 'aws'; originationIdentity: string; configurationSet: string }
+    | { provider: 'aws'; originationIdentity: string; configurationSet: string; optOutList: string }
     | ({ provider: 'twilio' } & TwilioSettings)
   );
   /** The secret is a Firebase service account's JSON. */

@@ -11,7 +11,12 @@ export const hasSamples = existsSync(SAMPLES);
 export const sample = (path: string) => readFileSync(new URL(path, SAMPLES), 'utf8');
 
 export const sesRegion = { configurationSets: { tracked: 'opens', untracked: 'plain', verification: 'verify' } };
-export const awsSms = { provider: 'aws', originationIdentity: '+12125550101', configurationSet: 'texts' } as const;
+export const awsSms = {
+  provider: 'aws',
+  originationIdentity: '+12125550101',
+  configurationSet: 'texts',
+  optOutList: 'Default',
+} as const;
 
 export const email: EmailMessage = {
   notificationId: 'N1',

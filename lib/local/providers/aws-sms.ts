@@ -13,6 +13,7 @@ interface Input {
   MessageBody?: string;
   TimeToLive?: number;
   Context?: Record<string, string>;
+  OptOutListName?: string;
 }
 
 const ERRORS: Record<Rejection, [code: string, status: number, details?: object]> = {
@@ -32,6 +33,11 @@ function problemOf({ DestinationPhoneNumber, MessageBody, TimeToLive = TIME_TO_L
 /** End User Messaging SMS. */
 export function awsSmsEndpoint(core: Core, stack: Stack, outbox: Outbox, publish: PublishFeedback): Endpoint {
   return jsonEndpoint<Input>('sms-voice', (operation, input) => {
+    if (operation === 'DeleteOptedOutNumber') {
+      const { OptOutListName: list = '' } = input;
+      const resource = list.startsWith('arn:') ? list : stack.arn('sms-voice', `opt-out-list/${list}`);
+      return { permissions: [{ action: `sms-voice:${operation}`, resource }], run: () => jsonReply(200, {}) };
+    }
     if (operation !== 'SendTextMessage') notEmulated('End User Messaging', operation);
     const {
       DestinationPhoneNumber: to,

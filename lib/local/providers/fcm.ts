@@ -1,4 +1,4 @@
-import type { Call, Endpoint } from '../aws/call.js';
+import type { Call, Endpoint, Reply } from '../aws/call.js';
 import { jsonReply } from '../http.js';
 import type { Outbox, Rejection, Submission } from './outbox.js';
 
@@ -42,7 +42,13 @@ export function fcmEndpoint(outbox: Outbox): Endpoint {
     if (TOKEN_URL.test(url.href)) return tokenCall;
     const [, collection] = SEND_URL.exec(url.href) ?? [];
     if (!collection) return undefined;
-    const input: Message = JSON.parse(body.toString()).message;
+    const { message: input, validate_only }: { message: Message; validate_only?: boolean } = JSON.parse(
+      body.toString(),
+    );
+    if (validate_only) {
+      const run = (): Reply => jsonReply(200, { name: `${collection}/fake_message_id` });
+      return { service: 'fcm', operation: 'Validate', input, permissions: [], readOnly: true, run };
+    }
     const { token: to, notification: { title, body: text } = {}, data } = input;
     const submission: Submission = {
       message: { channel: 'push', provider: 'fcm', to, notification_id: data?.notification_id, title, text, data },
