@@ -82,6 +82,7 @@ export const SUPPRESSION_ROUTES: Route[] = [
       ...WHERE,
       channel,
       detail: oneOf(BLOCK_DETAILS),
+      reason: optional(text(1_000)).describe('For the audit log.'),
       at: optional(instantOrDay).describe('When it happened, for one brought from another system.'),
       origin: optional(oneOf(['manual', 'provider'])).describe(
         '`provider` makes it as binding as a real bounce or STOP.',
@@ -89,6 +90,7 @@ export const SUPPRESSION_ROUTES: Route[] = [
     }),
     audit: ({ services, body }) => ({
       detail: body.detail,
+      reason: body.reason,
       address_hash: addressKeyOf(services.keyring, readAddress(body.address, 'address', body).address),
     }),
     handle: ({ services, body }) =>
