@@ -1,0 +1,3 @@
+import { main } from '../lib/cli/program.js';
+
+await main(['smoke', ...process.argv.slice(2)]);

@@ -1,0 +1,18 @@
+import type { KeyRequest, Responses } from '../../client/index.js';
+import { addKey, newKeySecret } from '../../store/api-keys.js';
+import { documentClient, Table } from '../../store/table.js';
+import { publishedPolicyAt } from '../../store/templates.js';
+
+/** Writes a key straight to the table, since the API lets nobody in until there is one. */
+export async function putKey(
+  tableName: string,
+  { name, scopes, templates }: KeyRequest,
+): Promise<Responses['createKey']> {
+  const table = new Table(documentClient(), tableName);
+  for (const template of templates ?? []) {
+    if (!(await table.get(publishedPolicyAt(template)))) throw new Error(`The stack has no template "${template}".`);
+  }
+  const secret = newKeySecret();
+  const { hash, ...key } = await table.transact((unit) => addKey(unit, { name, scopes, templates, secret }));
+  return { ...key, key: secret };
+}

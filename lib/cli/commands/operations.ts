@@ -1,0 +1,105 @@
+import { type Command, Option } from 'commander';
+import { suggest } from '../../spec/nearest.js';
+import { DEAD_LETTER_QUEUES } from '../../spec/wiring.js';
+import { percentage, versionNumber } from '../arguments.js';
+import { connect } from '../connection.js';
+import { count, failIf, print, table } from '../output.js';
+import { describePauses, describeRollout, describeStatus } from '../status.js';
+
+const TARGET = 'email, sms, push, in_app, marketing, or a template’s name';
+
+async function showRollouts(name: string | undefined, command: Command): Promise<void> {
+  const all = await (await connect(command)).listTemplates().all();
+  const items = all.filter((template) => name === undefined || template.name === name);
+  if (name !== undefined && items.length === 0) {
+    const known = all.map((template) => template.name);
+    throw new Error(`The spec has no such template. ${suggest(name, known)}`);
+  }
+  const rows = items.map(({ name, versions, live, rollout }) => ({
+    template: name,
+    versions: versions.map(({ version }) => version),
+    live,
+    rollout,
+  }));
+  print(command, { items: rows }, () =>
+    table([
+      ['TEMPLATE', 'VERSIONS', 'LIVE', 'ROLLOUT'],
+      ...rows.map((row) => [
+        row.template,
+        row.versions.join(','),
+        row.live,
+        row.rollout ? describeRollout(row.rollout) : '',
+      ]),
+    ]),
+  );
+}
+
+async function rollout(this: Command, typed?: string, version?: number, percent?: number): Promise<void> {
+  const name = typed?.trim().toLowerCase();
+  if (name === undefined || version === undefined) return showRollouts(name, this);
+  if (percent === undefined) this.error('Give the share of users too, as in "belfry rollout order_receipt 2 10%".');
+  const answer = await (await connect(this)).setRollout(name, { version, percent });
+  print(this, answer, () => `${name}: ${percent > 0 ? describeRollout({ version, percent }) : 'no rollout'}`);
+}
+
+async function listDeadLetters(queue: string, command: Command): Promise<void> {
+  const { items } = await (await connect(command)).listDeadLetters(queue).page();
+  const rows = items.map(({ at, notification_id, body }) => [at, notification_id ?? body]);
+  print(command, { items }, () => (rows.length > 0 ? table(rows) : `No dead letters in ${queue}.`));
+}
+
+async function redrive(queue: string, options: { list?: true; discard?: true }, command: Command): Promise<void> {
+  if (options.list) return listDeadLetters(queue, command);
+  const client = await connect(command);
+  const total = { count: 0, remaining: Infinity };
+  // One call takes a few hundred. Go on only while the queue shrinks, since what fails again comes back to it.
+  for (let shrinking = true; shrinking && total.remaining > 0; ) {
+    const step = await client.redrive(queue, { discard: options.discard });
+    shrinking = step.count > 0 && step.remaining < total.remaining;
+    Object.assign(total, { count: total.count + step.count, remaining: step.remaining });
+  }
+  const verb = options.discard ? 'Discarded' : 'Redrove';
+  print(command, total, () => `${verb} ${count(total.count, 'dead letter')}; ${total.remaining} left.`);
+  failIf(total.remaining > 0);
+}
+
+export function addOperationCommands(program: Command): void {
+  program
+    .command('status')
+    .description('show pauses, rollouts and dead letters')
+    .action(async (_options, command: Command) => {
+      const status = await (await connect(command)).getStatus();
+      print(command, status, () => describeStatus(status));
+    });
+  program
+    .command('pause')
+    .description('keep messages waiting until they are resumed or expire')
+    .argument('<target>', TARGET)
+    .option('--reason <text>', 'for whoever finds it paused')
+    .action(async (target: string, { reason }, command: Command) => {
+      const answer = await (await connect(command)).pause(target.trim(), { reason });
+      print(command, answer, () => describePauses(answer.pauses));
+    });
+  program
+    .command('resume')
+    .description('end a pause, urgent messages first')
+    .argument('<target>', TARGET)
+    .action(async (target: string, _options, command: Command) => {
+      const answer = await (await connect(command)).resume(target.trim());
+      print(command, answer, () => describePauses(answer.pauses));
+    });
+  program
+    .command('rollout')
+    .description('show rollouts, or send a share of users to a version')
+    .argument('[template]')
+    .argument('[version]', 'the version to try', versionNumber)
+    .argument('[percent]', 'its share; 0 ends the rollout', percentage)
+    .action(rollout);
+  program
+    .command('redrive')
+    .description('try dead letters again, through every suppression rule')
+    .argument('<queue>', DEAD_LETTER_QUEUES.join(', '))
+    .option('--list', 'only show up to 100 of them')
+    .addOption(new Option('--discard', 'delete them instead').conflicts('list'))
+    .action(redrive);
+}

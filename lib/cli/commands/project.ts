@@ -1,0 +1,85 @@
+// The commands that work on the files of a project.
+import { dirname } from 'node:path';
+import type { Command } from 'commander';
+import type { VersionName, VersionReport } from '../../spec/index.js';
+import { wholeNumber } from '../arguments.js';
+import { LOCAL_PORT } from '../connection.js';
+import { describeScaffold, scaffold } from '../init.js';
+import { count, failIf, print, table } from '../output.js';
+import { addSpecOption, loadOtherSpec, loadSpec } from '../spec-file.js';
+
+const describeSms = ({ locale, encoding, parts, outsideGsm }: VersionReport['sms'][number]): string =>
+  `${locale}: ${count(parts, 'part')}, ${encoding}${outsideGsm.length > 0 ? ` for ${outsideGsm.slice(0, 3).join('')}` : ''}`;
+
+function describeCheck(versions: VersionReport[], added?: VersionName[]): string {
+  const drafts = versions.filter(({ locked }) => !locked).length;
+  const rows = versions.map(({ template, version, live, locked, locales, sms }) => [
+    template,
+    `v${version}${live ? ' live' : ''}`,
+    locked ? 'locked' : 'draft',
+    locales.join(','),
+    sms.map(describeSms).join('; '),
+  ]);
+  return [
+    table([['TEMPLATE', 'VERSION', 'STATE', 'LOCALES', 'SMS'], ...rows]),
+    '',
+    'The spec has no problems.',
+    ...(added ? [`Locked ${count(added.length, 'version')}.`] : []),
+    ...(drafts > 0 ? [`${count(drafts, 'draft')}: run "belfry check --lock" before you deploy.`] : []),
+  ].join('\n');
+}
+
+async function check(options: { spec: string; lock?: true; locked?: true }, command: Command): Promise<void> {
+  const [spec, { checkSpec, lockVersions }] = await Promise.all([
+    loadSpec(options.spec),
+    import('../../spec/index.js'),
+  ]);
+  const root = dirname(options.spec);
+  const added = options.lock && lockVersions(spec, root);
+  const versions = checkSpec(spec, root);
+  print(command, { versions, added }, () => describeCheck(versions, added));
+  failIf(options.locked === true && versions.some(({ locked }) => !locked));
+}
+
+async function showSpec(options: { spec: string; against?: string }, command: Command): Promise<void> {
+  const spec = await loadSpec(options.spec);
+  const { describeChange, guaranteeMarkdown, guaranteeTable } = await import('../../spec/index.js');
+  if (options.against === undefined)
+    return print(command, guaranteeTable(spec), () => guaranteeMarkdown(spec).trimEnd());
+  const changes = describeChange(await loadOtherSpec(options.against, options.spec), spec);
+  print(command, { changes }, () => changes.map((line) => `- ${line}`).join('\n') || 'No guarantee changes.');
+}
+
+export function addProjectCommands(program: Command): void {
+  program
+    .command('init')
+    .description('add a spec, templates, a CDK app and a test to this folder; overwrites nothing')
+    .action((_options, command: Command) => {
+      const result = scaffold(process.cwd());
+      print(command, result, () => describeScaffold(result));
+    });
+  program
+    .command('dev')
+    .description('run the stack on this machine with fake providers, and reload it on save')
+    .option('--port <number>', 'the port on 127.0.0.1; 0 picks a free one', wholeNumber(0, 65_535), LOCAL_PORT)
+    .option('--clock <time>', 'stop the clock at this time, as 2027-01-05T15:00:00Z, until it is moved')
+    .option('--app <command>', 'what runs the CDK app (default: app in cdk.json)')
+    .option('--stack <name>', 'which stack to run, when the app has several')
+    .action(async (_options, command: Command) => {
+      const [{ develop }, { describeEvent }] = await Promise.all([
+        import('../dev/develop.js'),
+        import('../dev/events.js'),
+      ]);
+      const { port, clock, app, stack } = command.optsWithGlobals();
+      await develop({ port, clock, app, stack }, (event) => print(command, event, () => describeEvent(event)));
+    });
+  addSpecOption(program.command('check'))
+    .description('check the spec and its templates, and list their versions')
+    .option('--lock', 'lock every draft, so that it can never change')
+    .option('--locked', 'exit 1 if there is a draft, for a pipeline that deploys')
+    .action(check);
+  addSpecOption(program.command('spec'))
+    .description('print the guarantee table as Markdown, or what a change does to it')
+    .option('--against <ref or file>', 'a git ref, or another spec, to compare with')
+    .action(showSpec);
+}

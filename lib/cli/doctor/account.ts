@@ -1,0 +1,34 @@
+// What the stack needs from its account and cannot make for itself. Every call here only reads.
+import { GetTopicAttributesCommand, SNSClient } from '@aws-sdk/client-sns';
+import { REPEATABLE } from '../../providers/aws-clients.js';
+import { readSecretFields } from '../../providers/secrets.js';
+import type { Outputs } from '../aws/outputs.js';
+import { examine, type Finding, ok, type Verdict, warn } from '../findings.js';
+import { count } from '../output.js';
+import { checkEmail } from './email.js';
+import { checkSms } from './sms.js';
+
+async function checkSecret(secretId: string, fields: string[]): Promise<Verdict> {
+  await readSecretFields(secretId, fields);
+  return ok(`${secretId} has ${fields.join(', ')}`);
+}
+
+async function checkOnCall(TopicArn: string): Promise<Verdict> {
+  const { Attributes } = await new SNSClient(REPEATABLE).send(new GetTopicAttributesCommand({ TopicArn }));
+  const confirmed = Number(Attributes?.SubscriptionsConfirmed ?? 0);
+  return confirmed > 0 ? ok(count(confirmed, 'subscription')) : warn(`Alarms page nobody. Subscribe to ${TopicArn}.`);
+}
+
+export async function checkAccount(outputs: Outputs): Promise<Finding[]> {
+  const { EmailFrom: from, EmailStandbyRegion: standby, SmsOriginationIdentity: identity } = outputs;
+  const { PushSecretId: firebase, TwilioSecretId: twilio, OnCallTopicArn: onCall } = outputs;
+  const findings = await Promise.all([
+    from && checkEmail(from),
+    from && standby && checkEmail(from, standby),
+    identity && checkSms(identity, outputs.SmsInboundTopicArn),
+    twilio && examine('Twilio secret', () => checkSecret(twilio, ['account_sid', 'auth_token'])),
+    firebase && examine('Firebase secret', () => checkSecret(firebase, ['project_id', 'client_email', 'private_key'])),
+    onCall && examine('On call', () => checkOnCall(onCall)),
+  ]);
+  return findings.flatMap((found) => found || []);
+}

@@ -1,0 +1,45 @@
+import { isDigestItem } from '../domain/decide.js';
+import { channelsOf } from '../domain/preferences.js';
+import { sendableTemplate } from '../pipeline/catalog.js';
+import { type EmailContent, render, renderDigestLine, type ShortContent } from '../render/index.js';
+import { parseLocale } from '../render/locale.js';
+import type { Channel, CompiledSpec } from '../spec/compiled.js';
+import { checkData } from '../spec/data.js';
+import { previewInput } from '../spec/sample.js';
+
+export type Content = Partial<EmailContent & ShortContent>;
+
+/** As `POST /v1/templates/{name}/preview` answers. */
+interface Rendered {
+  template: string;
+  version: number;
+  content: Partial<Record<Channel, Content>>;
+}
+
+/** Renders from the spec alone, so that nothing need be running. `data` goes over the version's sample. */
+export function renderSample(
+  spec: CompiledSpec,
+  name: string,
+  { version: wanted, locale, data }: { version?: number; locale?: string; data: object },
+): Rendered {
+  // Nobody may send the digest, but anybody may look at it.
+  const template = sendableTemplate({ ...spec, digest: undefined }, name);
+  const version = template.versions.find((each) => each.version === (wanted ?? template.live));
+  if (!version) {
+    throw new Error(
+      `${template.name} has these versions: ${template.versions.map((each) => each.version).join(', ')}.`,
+    );
+  }
+  const language = parseLocale(locale ?? version.defaultLocale)?.baseName;
+  if (!language) throw new Error('--locale is not a language tag such as en or zh-TW.');
+  const input = {
+    ...previewInput(spec, template, version, language),
+    data: checkData(version.data, { ...version.sample, ...data }),
+  };
+  const contentOn = (channel: Channel): Content =>
+    isDigestItem(channel, template)
+      ? { text: renderDigestLine(version, input, { actors: [String(input.actor)], actorCount: 1, count: 1 }) }
+      : render(channel, version, input);
+  const content = Object.fromEntries(channelsOf(template).map((channel) => [channel, contentOn(channel)]));
+  return { template: template.name, version: version.version, content };
+}

@@ -1,0 +1,54 @@
+import type { Client } from '../../client/index.js';
+import type { Channel } from '../../spec/compiled.js';
+
+import type { Target } from '../connection.js';
+import { examine, type Finding, fail, ok, skip, type Verdict } from '../findings.js';
+import type { Patience } from '../follow.js';
+import { count } from '../output.js';
+
+import { emailBounce, emailDelivery, inbox, ladder, sms } from './scenarios.js';
+import { Trial, unlessAbsent } from './trial.js';
+
+/** The guarantee table is where the API names the spec's collection points. */
+async function consentSource(client: Client): Promise<string> {
+  const { settings } = await client.getGuarantees();
+  return settings.find(({ name }) => /consent/i.test(name))?.value.match(/\w+/)?.[0] ?? '';
+}
+
+async function cleanUp(trial: Trial): Promise<Verdict> {
+  const results = await Promise.allSettled(trial.users.map((id) => trial.client.eraseUser(id).catch(unlessAbsent)));
+  const left = trial.users.filter((_, index) => results[index]?.status === 'rejected');
+  return left.length > 0
+    ? fail(`Erase these users: ${left.join(', ')}`)
+    : ok(`Erased ${count(results.length, 'user')}`);
+}
+
+/** Tries a running stack from the outside, with its own templates on their sample data. */
+export async function smoke(client: Client, { url, isLocal, outputs }: Target, patience: Patience): Promise<Finding[]> {
+  const { channels } = await client.getStatus();
+  const trial = new Trial(client, await client.listTemplates().all(), patience);
+
+  const lacks = (channel: Channel): string | false => !channels.includes(channel) && `The stack has no ${channel}.`;
+  const isFake = isLocal && !outputs;
+  const noSimulator = isFake && 'The local runtime’s providers deliver everything. Only AWS simulates this.';
+  // Any other provider would really text the simulator's numbers.
+  const notAws = !isFake && !outputs?.SmsOriginationIdentity && 'Needs --stack, and AWS as the SMS provider.';
+  const scenarios: [name: string, obstacle: string | false, run: () => Promise<Verdict>][] = [
+    ['Inbox', false, () => inbox(trial, url)],
+    ['Email delivered', lacks('email'), () => emailDelivery(trial)],
+    ['Email bounced', lacks('email') || noSimulator, () => emailBounce(trial)],
+    ['Ladder', lacks('email') || lacks('push'), () => ladder(trial, patience.seconds)],
+    ['SMS delivered', lacks('sms') || notAws, async () => sms(trial, 'delivered', await consentSource(client))],
+    [
+      'SMS refused',
+      lacks('sms') || notAws || noSimulator,
+      async () => sms(trial, 'bounced', await consentSource(client)),
+    ],
+  ];
+  const findings = await Promise.all(
+    scenarios.map(([name, obstacle, run]) => examine(name, obstacle ? () => skip(obstacle) : run)),
+  );
+  if (findings.every(({ status }) => status === 'skip'))
+    findings.push({ name: 'Smoke', ...fail('Nothing could be tried.') });
+  return [...findings, await examine('Clean-up', () => cleanUp(trial))];
+}

@@ -1,0 +1,82 @@
+// A notification's record as what happened, in order, and where each channel stands.
+import type { Channel, Notification } from '../client/index.js';
+import type { Stage, Suppression } from '../domain/notification.js';
+import { explain } from '../domain/reasons.js';
+import { indent, oneLine, table } from './output.js';
+
+export type ChannelView = NonNullable<Notification['channels'][Channel]>;
+
+export interface Moment {
+  at: string;
+  channel?: string;
+  what: string;
+}
+
+const WAITS: Record<Stage, string> = {
+  send_at: 'its send time',
+  quiet_hours: 'the end of quiet hours',
+  digest: 'the user’s next digest',
+  quota: 'the provider’s quota',
+  rung: 'its rung of the ladder',
+  pause: 'a pause to end',
+  queue: 'a sender',
+  provider: 'the provider’s answer',
+};
+
+const reasonOf = ({ suppression_reason, suppression_detail }: Partial<Suppression>): string =>
+  [suppression_reason, suppression_detail].filter(Boolean).join('/');
+
+const joined = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join(': ');
+
+export function timelineOf(notification: Notification): Moment[] {
+  const { created_at, resend_of, attempts, channels } = notification;
+  const moments: (Omit<Moment, 'at'> & { at?: string })[] = [
+    { at: created_at, what: resend_of ? `accepted, as a resend of ${resend_of}` : 'accepted' },
+    { at: notification.acknowledged_at, what: 'acknowledged by the user' },
+    { at: notification.cancelled_at, what: 'cancelled' },
+    ...attempts.map((attempt) => ({
+      at: attempt.at,
+      channel: attempt.channel,
+      what: joined(attempt.status, reasonOf(attempt), attempt.provider_response ?? attempt.provider_message_id),
+    })),
+    ...Object.entries(channels).flatMap(([channel, state]) => [
+      { channel, at: state.receipt?.at, what: joined(state.status, state.receipt?.response) },
+      { channel, at: state.opened_at, what: 'opened' },
+      { channel, at: state.clicked_at, what: 'clicked' },
+      { channel, at: state.complained_at, what: 'reported as spam' },
+    ]),
+    { at: notification.read_at, what: 'read in the inbox' },
+    { at: notification.retracted_at, what: 'retracted' },
+  ];
+  return moments
+    .filter((moment): moment is Moment => moment.at !== undefined)
+    .sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+}
+
+/** Why a channel stands where it does. */
+export function noteOn(state: ChannelView): string | undefined {
+  const { suppression_reason, waiting_for, waiting_until } = state;
+  if (suppression_reason) {
+    const { why, remedy } = explain({ ...state, suppression_reason });
+    return `${reasonOf(state)}: ${why} ${remedy}${state.retry_at ? ` Retry at ${state.retry_at}.` : ''}`;
+  }
+  if (waiting_for) return `for ${WAITS[waiting_for]}${waiting_until ? `, until ${waiting_until}` : ''}`;
+  if (state.dead_letter) return 'It ran out of retries. "belfry redrive email" tries it again.';
+  if (state.status === 'unknown') return 'The provider’s answer was lost. It may have arrived, and is not sent again.';
+  return state.digest_id ? `in the digest ${state.digest_id}` : state.override;
+}
+
+const describeRecipient = (to: Notification['to']): string =>
+  oneLine(typeof to === 'string' ? to : Object.values(to).join(' '));
+
+export function describeNotification(notification: Notification): string {
+  const { id, template, template_version, to, channels, duplicate } = notification;
+  const moments = timelineOf(notification).map(({ at, channel, what }) => [at, channel, what]);
+  const states = Object.entries(channels).map(([channel, state]) => [channel, state.status, noteOn(state)]);
+  return [
+    `${id}  ${template} v${template_version} to ${describeRecipient(to)}${duplicate ? ' (a duplicate: nothing new is sent)' : ''}`,
+    indent(table(moments)),
+    '',
+    indent(table(states)),
+  ].join('\n');
+}
