@@ -144,6 +144,8 @@ export interface Notification {
   inbox_passed_on?: boolean;
   jobs: Partial<Record<Channel, Job>>;
   tickets?: number;
+  /** When to post the email's dead letter again. Gone once the dispatcher has seen its queue take it. */
+  dead_letter_deadline?: Instant;
   ladder?: Climb;
 }
 
