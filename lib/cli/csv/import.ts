@@ -1,0 +1,130 @@
+import { stat } from 'node:fs/promises';
+import pMap from 'p-map';
+import { BelfryError, type Client } from '../../client/index.js';
+import { Refusal } from '../../domain/errors.js';
+import { Checkpoint } from './checkpoint.js';
+import type { DateOptions } from './dates.js';
+import type { Change, Context, Kind } from './kind.js';
+import type { Progress } from './progress.js';
+import { Row } from './row.js';
+import { cellsByColumn, findHeader, rowsUnder } from './sheet.js';
+import { type Finding, Tally } from './tally.js';
+
+const ROWS_PER_CHECKPOINT = 200;
+
+export interface ImportOptions extends DateOptions, Omit<Context, 'consentSources'> {
+  encoding: string;
+  concurrency: number;
+  dryRun?: boolean;
+  resume?: boolean;
+  skipInvalid?: boolean;
+  ignoreUnknownColumns?: boolean;
+  progressFile?: string;
+}
+
+export interface ImportJob {
+  kind: Kind;
+  file: string;
+  options: ImportOptions;
+  client: Client;
+  progress: Progress;
+  onFinding(finding: Finding): void;
+}
+
+interface Checked {
+  row: number;
+  change: Change;
+}
+
+type Reader = () => AsyncGenerator<Checked | { row: number; refusal: Refusal }>;
+
+/** The fault of one row, where a bad key or an outage would be the fault of all that follow. */
+const isRowFault = (error: unknown): error is Refusal | BelfryError =>
+  error instanceof Refusal || (error instanceof BelfryError && [400, 404, 409, 413, 422].includes(error.status));
+
+async function readerOf({ kind, file, options, client }: ImportJob): Promise<Reader> {
+  const found = await stat(file).catch(() => undefined);
+  if (!found?.isFile()) throw new Error(`${file} is not a file${found ? ', and a pipe cannot be read twice' : ''}.`);
+  const source = { file, encoding: options.encoding };
+  const header = await findHeader(source, kind, options.ignoreUnknownColumns);
+  const { settings } = await client.getGuarantees();
+  const consentSources = settings.find(({ name }) => name === 'Consent is collected at')?.value.split(', ') ?? [];
+  const context = { ...options, consentSources };
+  return async function* () {
+    for await (const { number: row, cells } of rowsUnder(source, header)) {
+      try {
+        yield { row, change: kind.read(new Row(cellsByColumn(header, cells), options), context) };
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        yield { row, refusal: error };
+      }
+    }
+  };
+}
+
+async function* batchesAfter(read: Reader, doneRow: number): AsyncGenerator<Checked[]> {
+  let batch: Checked[] = [];
+  for await (const item of read()) {
+    if ('change' in item && item.row > doneRow) batch.push(item);
+    if (batch.length < ROWS_PER_CHECKPOINT) continue;
+    yield batch;
+    batch = [];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** Side by side, except that a row waits for the earlier ones that touch what it touches. */
+function inOrder(batch: Checked[], concurrency: number, run: (item: Checked) => Promise<void>): Promise<unknown> {
+  const latest = new Map<string, Promise<void>>();
+  const start = (item: Checked): Promise<void> => {
+    const done = Promise.all(item.change.touches.map((name) => latest.get(name))).then(() => run(item));
+    for (const name of item.change.touches) latest.set(name, done);
+    return done;
+  };
+  return pMap(batch, start, { concurrency });
+}
+
+async function checkpointOf({ kind, file, options, client }: ImportJob): Promise<Checkpoint> {
+  const { id, created_at, scopes } = await client.getOwnKey();
+  if (!options.dryRun && !scopes.includes('manage')) throw new Error('An import needs a key with the scope manage.');
+  const { encoding, dateOrder, timeZone, country, resubscribe } = options;
+  const settings = [kind.columns, id, created_at, encoding, dateOrder, timeZone, country, resubscribe];
+  return Checkpoint.of(file, settings, options.progressFile);
+}
+
+/** Reads the file twice: once to check every row, and once to write them. */
+export async function importFile(job: ImportJob): Promise<Tally> {
+  const { options, client, progress } = job;
+  const read = await readerOf(job);
+  const checkpoint = await checkpointOf(job);
+  const start = options.resume ? await checkpoint.load() : { row: 0, refused: 0 };
+  const tally = new Tally(job.onFinding, start.refused);
+  for await (const item of read()) {
+    progress.show('Checking', ++tally.rows);
+    if ('refusal' in item) tally.refuse('invalid', item.row, item.refusal);
+    else if (item.row <= start.row) tally.skipped++;
+  }
+  if (tally.invalid > 0 && !options.skipInvalid && !options.dryRun) return tally;
+
+  const run = async ({ row, change }: Checked): Promise<void> => {
+    try {
+      if (!options.dryRun) tally.note(row, await change.apply(client));
+      else if (change.needsUser) await client.getUser(change.needsUser);
+      tally.accepted++;
+    } catch (error) {
+      if (!isRowFault(error)) throw error;
+      tally.refuse('refused', row, error);
+    }
+    progress.show(options.dryRun ? 'Trying' : 'Importing', tally.done, tally.rows);
+  };
+  if (!options.dryRun) await checkpoint.save(start);
+  for await (const batch of batchesAfter(read, start.row)) {
+    await inOrder(batch, options.concurrency, run).catch((cause: Error) => {
+      const next = options.dryRun ? '' : ' Run the same command with --resume to go on.';
+      throw new Error(`Stopped at row ${batch[0]?.row}. ${cause.message}${next}`, { cause });
+    });
+    if (!options.dryRun) await checkpoint.save({ row: batch.at(-1)?.row ?? 0, refused: tally.refused });
+  }
+  if (!options.dryRun) await checkpoint.clear();
+  return tally;
+}

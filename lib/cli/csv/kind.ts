@@ -1,0 +1,31 @@
+import type { Client } from '../../client/index.js';
+import type { Row } from './row.js';
+
+export interface Context {
+  /** For national numbers in rows that name no country. */
+  country?: string;
+  resubscribe?: boolean;
+  consentSources: string[];
+}
+
+/** What one checked row asks for. */
+export interface Change {
+  /** Changes that share one of these are made in the file's order. */
+  touches: string[];
+  /** A user who must exist already. */
+  needsUser?: string;
+  /** Safe to repeat. Resolves to a note if it left something as it was. */
+  apply(client: Client): Promise<string | undefined>;
+}
+
+export type Values = Record<string, string | boolean | undefined>;
+
+export interface Kind {
+  /** In the order of an export, each with the other headings that it goes by. */
+  columns: Record<string, string[]>;
+  required: string[];
+  /** Names a column that depends on the spec, and those that an export has. */
+  extraColumns?: { named(heading: string): string | undefined; list(client: Client): Promise<string[]> };
+  read(row: Row, context: Context): Change;
+  export(client: Client): AsyncIterable<Values>;
+}

@@ -1,0 +1,44 @@
+import { path } from '../../../client/paths.js';
+import { CONSENT_SCOPES } from '../../../domain/consent.js';
+import { CHANNELS } from '../../../spec/compiled.js';
+import type { Kind } from '../kind.js';
+import { required } from '../row.js';
+import { FULL_PAGES, ofEachUser, readAddress, USER_HEADINGS } from './shared.js';
+
+export const consents: Kind = {
+  columns: {
+    user_id: USER_HEADINGS,
+    channel: [],
+    scope: [],
+    action: [],
+    source: [],
+    written: [],
+    obtained_at: ['date', 'obtained', 'consent date'],
+    address: [],
+  },
+  // Without its date, an old consent would count as today's and undo a withdrawal.
+  required: ['user_id', 'channel', 'scope', 'obtained_at'],
+  read(row, context) {
+    const user = row.id('user_id');
+    const channel = required('channel', row.choice('channel', CHANNELS));
+    const consent = {
+      channel,
+      scope: required('scope', row.choice('scope', CONSENT_SCOPES)),
+      action: row.choice('action', ['granted', 'withdrawn']),
+      source: row.choice('source', context.consentSources),
+      written: row.flag('written'),
+      obtained_at: required('obtained_at', row.date('obtained_at')),
+      address: readAddress(channel, row, context),
+    };
+    if (consent.action !== 'withdrawn') required('source', consent.source);
+    return {
+      touches: [user],
+      needsUser: user,
+      async apply(client) {
+        // The date already makes a repeat harmless, and an idempotency key would cost a write for each row.
+        await client.request('POST', path`/v1/users/${user}/consents`, consent, { repeatable: true });
+      },
+    };
+  },
+  export: (client) => ofEachUser(client, async (id) => (await client.listConsents(id, FULL_PAGES).all()).reverse()),
+};

@@ -1,0 +1,97 @@
+import * as z from 'zod';
+import { timeOfDay } from '../../../api/fields.js';
+import { check } from '../../../api/input.js';
+import type { Channel, Preferences, PreferencesChange } from '../../../client/index.js';
+import { invalid } from '../../../domain/errors.js';
+import { CHANNELS } from '../../../spec/compiled.js';
+import { suggest } from '../../../spec/nearest.js';
+import type { Kind, Values } from '../kind.js';
+import { type Row, simplify } from '../row.js';
+import { ofEachUser, USER_HEADINGS } from './shared.js';
+
+interface Choice {
+  column: string;
+  category: string;
+  channel: Channel;
+  wanted: boolean;
+}
+
+const quietHours = z.object({ quiet_hours_start: timeOfDay, quiet_hours_end: timeOfDay });
+
+function readQuietHours(row: Row): Preferences['quiet_hours'] | undefined {
+  const [quiet_hours_start, quiet_hours_end] = [row.text('quiet_hours_start'), row.text('quiet_hours_end')];
+  if (!quiet_hours_start && !quiet_hours_end) return undefined;
+  const read = check(quietHours, { quiet_hours_start, quiet_hours_end });
+  return { start: read.quiet_hours_start, end: read.quiet_hours_end };
+}
+
+const readChoices = (row: Row): Choice[] =>
+  row.columns.flatMap((column) => {
+    const [category = '', channel] = column.split('.') as [string, Channel?];
+    const wanted = channel && row.flag(column);
+    return channel && wanted !== undefined ? [{ column, category, channel, wanted }] : [];
+  });
+
+function categoryOf(present: Preferences, { column, category }: Choice): string {
+  const names = Object.keys(present.categories);
+  const name = names.find((candidate) => simplify(candidate) === category);
+  if (!name) throw invalid(column, `${column} names no category. ${suggest(category, names)}`);
+  return name;
+}
+
+const choiceValues = ({ categories, options }: Preferences): Values =>
+  Object.fromEntries(
+    options
+      .filter((option) => !option.required)
+      .flatMap(({ name }) => CHANNELS.map((channel) => [`${name}.${channel}`, categories[name]?.[channel]])),
+  );
+
+export const preferences: Kind = {
+  columns: { user_id: USER_HEADINGS, digest: [], quiet_hours_start: ['quiet start'], quiet_hours_end: ['quiet end'] },
+  required: ['user_id'],
+  extraColumns: {
+    named(heading) {
+      const name = simplify(heading);
+      const channel = CHANNELS.find((candidate) => name.slice(1).endsWith(simplify(candidate)));
+      return channel && `${name.slice(0, -simplify(channel).length)}.${channel}`;
+    },
+    async list(client) {
+      for await (const { id } of client.listUsers()) return Object.keys(choiceValues(await client.getPreferences(id)));
+      return [];
+    },
+  },
+  read(row, { resubscribe }) {
+    const user = row.id('user_id');
+    const [digest, hours, choices] = [row.flag('digest'), readQuietHours(row), readChoices(row)];
+    return {
+      touches: [user],
+      needsUser: user,
+      // Only what differs is written, so that a default in an export does not become the user's own choice.
+      async apply(client) {
+        const present = await client.getPreferences(user);
+        const change: PreferencesChange = {};
+        const keptOff: string[] = [];
+        for (const choice of choices) {
+          const { channel, wanted } = choice;
+          const name = categoryOf(present, choice);
+          const inForce = present.categories[name]?.[channel];
+          if (wanted === inForce) continue;
+          if (inForce === false && !resubscribe) keptOff.push(`${name}.${channel}`);
+          else
+            change.categories = { ...change.categories, [name]: { ...change.categories?.[name], [channel]: wanted } };
+        }
+        if (digest !== undefined && digest !== present.digest) change.digest = digest;
+        const { start, end } = present.quiet_hours;
+        if (hours && (hours.start !== start || hours.end !== end)) change.quiet_hours = hours;
+        if (Object.keys(change).length > 0) await client.setPreferences(user, change);
+        if (keptOff.length > 0) return `The opt-out from ${keptOff.join(', ')} stays. Only --resubscribe lifts one.`;
+      },
+    };
+  },
+  export: (client) =>
+    ofEachUser(client, async (id) => {
+      const present = await client.getPreferences(id);
+      const { start, end } = present.quiet_hours;
+      return [{ digest: present.digest, quiet_hours_start: start, quiet_hours_end: end, ...choiceValues(present) }];
+    }),
+};

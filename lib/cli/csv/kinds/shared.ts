@@ -1,0 +1,35 @@
+import { pMapIterable } from 'p-map';
+import { BelfryError, type Client } from '../../../client/index.js';
+import { normalizeEmail } from '../../../domain/email-address.js';
+import { normalizePhone } from '../../../domain/phone.js';
+import type { Context, Values } from '../kind.js';
+import type { Row } from '../row.js';
+
+const USERS_AT_ONCE = 8;
+
+export const FULL_PAGES = { limit: 100 };
+export const USER_HEADINGS = ['user', 'id'];
+
+export const readPhone = (typed: string, column: string, row: Row, context: Context): string =>
+  normalizePhone(typed, row.text('country') ?? context.country, column).number;
+
+export function readAddress(channel: string, row: Row, context: Context): string | undefined {
+  const typed = row.text('address');
+  if (typed === undefined) return undefined;
+  return channel === 'sms' ? readPhone(typed, 'address', row, context) : normalizeEmail(typed, 'address');
+}
+
+/** Someone who is erased while the export runs has no rows. */
+function unlessErased(error: unknown): Values[] {
+  if (error instanceof BelfryError && error.status === 404) return [];
+  throw error;
+}
+
+export async function* ofEachUser(client: Client, read: (id: string) => Promise<Values[]>): AsyncGenerator<Values> {
+  const users = pMapIterable(
+    client.listUsers(FULL_PAGES),
+    async ({ id }) => (await read(id).catch(unlessErased)).map((values) => ({ user_id: id, ...values })),
+    { concurrency: USERS_AT_ONCE },
+  );
+  for await (const rows of users) yield* rows;
+}

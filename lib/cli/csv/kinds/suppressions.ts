@@ -1,0 +1,39 @@
+import { BelfryError } from '../../../client/index.js';
+import { BLOCK_DETAILS } from '../../../domain/address.js';
+import { invalid } from '../../../domain/errors.js';
+import type { Kind } from '../kind.js';
+import { required } from '../row.js';
+import { FULL_PAGES, readAddress } from './shared.js';
+
+const CHANNEL_OF = { hard_bounce: 'email', complaint: 'email', carrier_block: 'sms', stop_keyword: 'sms' } as const;
+
+export const suppressions: Kind = {
+  columns: {
+    channel: [],
+    address: ['email', 'email address', 'phone', 'phone number'],
+    detail: ['reason'],
+    at: ['date'],
+    origin: [],
+  },
+  required: ['address', 'detail'],
+  read(row, context) {
+    const detail = required('detail', row.choice('detail', BLOCK_DETAILS));
+    const channel = row.choice('channel', ['email', 'sms']) ?? CHANNEL_OF[detail];
+    if (channel !== CHANNEL_OF[detail]) throw invalid('detail', `detail ${detail} is for ${CHANNEL_OF[detail]} only.`);
+    const address = required('address', readAddress(channel, row, context));
+    const [at, origin] = [row.date('at'), row.choice('origin', ['manual', 'provider'])];
+    if (origin === 'provider' && !at) throw invalid('at', 'at is empty. A block from a provider needs its date.');
+    return {
+      touches: [address],
+      async apply(client) {
+        try {
+          await client.addSuppression({ channel, address, detail, at, origin });
+        } catch (error) {
+          if (error instanceof BelfryError && error.code === 'already_lifted') return error.message;
+          throw error;
+        }
+      },
+    };
+  },
+  export: (client) => client.listSuppressions(FULL_PAGES),
+};

@@ -1,0 +1,48 @@
+/** Past this, findings are counted and shown as they come, but not kept. */
+const MOST_KEPT = 1_000;
+
+export interface Finding {
+  /** As a spreadsheet numbers it. */
+  row: number;
+  level: 'error' | 'note';
+  field?: string;
+  message: string;
+}
+
+export class Tally {
+  rows = 0;
+  accepted = 0;
+  /** Found wrong before anything was written. */
+  invalid = 0;
+  /** Turned down by the API, in this run or the one that it resumes. */
+  refused: number;
+  /** Done by the run that this one resumes. */
+  skipped: number;
+  readonly findings: Finding[] = [];
+
+  constructor(
+    private readonly onFinding: (finding: Finding) => void,
+    refusedEarlier: number,
+  ) {
+    this.refused = refusedEarlier;
+    this.skipped = 0 - refusedEarlier;
+  }
+
+  get done(): number {
+    return this.accepted + this.invalid + this.refused + this.skipped;
+  }
+
+  refuse(how: 'invalid' | 'refused', row: number, { field, message }: { field?: string; message: string }): void {
+    this[how]++;
+    this.add({ row, level: 'error', field, message });
+  }
+
+  note(row: number, message: string | undefined): void {
+    if (message) this.add({ row, level: 'note', message });
+  }
+
+  private add(finding: Finding): void {
+    if (this.findings.length < MOST_KEPT) this.findings.push(finding);
+    this.onFinding(finding);
+  }
+}
