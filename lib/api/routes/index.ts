@@ -1,4 +1,5 @@
 import { readControls } from '../../store/controls.js';
+import { openApiRoute } from '../openapi/route.js';
 import { type Route, route } from '../route.js';
 import { type AssetReader, assetRoutes } from './assets.js';
 import { BROADCAST_ROUTES } from './broadcasts.js';
@@ -50,4 +51,7 @@ export const API_ROUTES: Route[] = [
   health,
 ];
 
-export const allRoutes = (readAsset: AssetReader): Route[] => [...API_ROUTES, ...assetRoutes(readAsset)];
+export function allRoutes(readAsset: AssetReader): Route[] {
+  const routes: Route[] = [...API_ROUTES, openApiRoute(() => routes), ...assetRoutes(readAsset)];
+  return routes;
+}

@@ -1,0 +1,46 @@
+// Fails to compile when a view and its schema in ./schemas part ways. The error names the field to add or remove.
+import type * as z from 'zod';
+import type { ConsentEntry } from '../../domain/consent.js';
+import type { Rollout } from '../../domain/controls.js';
+import type { Device } from '../../domain/user.js';
+import type { DeadLetter } from '../../pipeline/dead-letters.js';
+import type { InboxItemView } from '../../pipeline/inbox-view.js';
+import type { PreferencesView } from '../../pipeline/preferences.js';
+import type { GuaranteeTable } from '../../spec/guarantees.js';
+import type { Subscription } from '../../store/topics.js';
+import type { KeyView } from '../routes/keys.js';
+import type { BlockView } from '../routes/suppressions.js';
+import type { StatisticsView } from '../statistics-view.js';
+import type { ChannelView, NotificationView, UserView } from '../views.js';
+import type * as schemas from './schemas/index.js';
+
+type Schema<Name extends keyof typeof schemas> = z.output<(typeof schemas)[Name]>;
+
+/** The fields that only one has, or whose value in the view the schema would not allow. */
+type Differences<View, Described> = {
+  [Field in keyof View | keyof Described]: Field extends keyof View & keyof Described
+    ? View[Field] extends Described[Field]
+      ? never
+      : Field
+    : Field;
+}[keyof View | keyof Described];
+
+type None<Fields extends never> = Fields;
+
+export type Agreement = [
+  None<Differences<NotificationView, Schema<'Notification'>>>,
+  None<Differences<ChannelView, Schema<'ChannelState'>>>,
+  None<Differences<NotificationView['attempts'][number], Schema<'Attempt'>>>,
+  None<Differences<InboxItemView, Schema<'InboxItem'>>>,
+  None<Differences<UserView, Schema<'User'>>>,
+  None<Differences<Device, Schema<'Device'>>>,
+  None<Differences<ConsentEntry, Schema<'Consent'>>>,
+  None<Differences<PreferencesView, Schema<'Preferences'>>>,
+  None<Differences<Subscription, Schema<'Subscription'>>>,
+  None<Differences<BlockView, Schema<'Suppression'>>>,
+  None<Differences<Rollout, Schema<'Rollout'>>>,
+  None<Differences<StatisticsView, Omit<Schema<'TemplateStats'>, 'template' | 'from' | 'rollout'>>>,
+  None<Differences<GuaranteeTable, Schema<'Guarantees'>>>,
+  None<Differences<DeadLetter, Schema<'DeadLetter'>>>,
+  None<Differences<KeyView, Schema<'ApiKey'>>>,
+];
