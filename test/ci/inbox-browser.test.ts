@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from 'vitest';
@@ -28,6 +31,16 @@ async function visit(url = `${belfry.url}/_local/blog/`, options: BrowserContext
   return page;
 }
 
+/** Serves files by path, on an origin that is not Belfry's. */
+async function visitSite(files: Record<string, string>) {
+  const site = createServer(({ url = '/' }, response) =>
+    response.setHeader('content-type', url.endsWith('.js') ? 'text/javascript' : 'text/html').end(files[url]),
+  );
+  await once(site.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void site.close());
+  return visit(`http://127.0.0.1:${(site.address() as AddressInfo).port}/`);
+}
+
 /** Set SCREENSHOTS to a folder to keep pictures of what the tests saw. */
 async function photograph(page: Page, name: string) {
   if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
@@ -53,8 +66,10 @@ it('shows a like in two tabs, clears both badges when one reads it, and follows 
   await buttonIn(one, 'Like').click();
   for (const page of [one, two]) await eventually(() => page.locator('[part=badge]:visible').innerText()).toBe('1');
 
+  await two.evaluate("addEventListener('belfry-select', ({ detail }) => { location.hash = detail.article_id })");
   await bellOf(two).click();
   await two.getByText('Ada liked your article').click();
+  await two.waitForURL(/#42$/);
   for (const page of [one, two]) await page.locator('[part=badge]').waitFor({ state: 'hidden' });
   await buttonIn(one, 'Like').click();
   await two.getByText('Nothing here yet.').waitFor();
@@ -165,10 +180,11 @@ it.each(['light', 'dark'] as const)('passes axe in %s, and saves preferences', a
 it('needs one script and one tag on another origin, and takes words, a theme and another user', async () => {
   const [me, next] = [await signIn(belfry), await signIn(belfry)];
   await send(belfry, like(me.id));
-  const page = await visit(`${belfry.url.replace('127.0.0.1', 'localhost')}/_local/blog/blog.css`);
-  await page.setContent(`<html lang="zh_CN"><belfry-inbox token="${me.token}" style="--belfry-badge: rgb(0, 90, 0)">
-    </belfry-inbox><script>document.querySelector('belfry-inbox').words = { bell: '{count} 条未读通知' }</script>
-    <script type="module" src="${belfry.url}/web/inbox.js"></script>`);
+  const html = `<!doctype html><html lang="zh_CN"><meta charset="utf-8">
+    <belfry-inbox token="${me.token}" style="--belfry-badge: rgb(0, 90, 0)"></belfry-inbox>
+    <script>document.querySelector('belfry-inbox').words = { bell: '{count} 条未读通知' }</script>
+    <script type="module" src="${belfry.url}/web/inbox.js"></script>`;
+  const page = await visitSite({ '/': html });
   await buttonIn(page, '1 条未读通知').click();
   expect(await page.locator('time').innerText()).toMatch(/现在|前/);
   const badgeColor = await page.locator('[part=badge]').evaluate((badge) => getComputedStyle(badge).backgroundColor);
@@ -177,6 +193,19 @@ it('needs one script and one tag on another origin, and takes words, a theme and
   await page.locator('belfry-inbox').evaluate((inbox, token) => inbox.setAttribute('token', token), next.token);
   await buttonIn(page, 'Notifications').click();
   await page.getByText('Nothing here yet.').waitFor();
+});
+
+it('acknowledges a push from a service worker', async () => {
+  const me = await signIn(belfry);
+  const { id } = await send(belfry, { template: 'risk_alert', to: me.id });
+  const page = await visitSite({
+    '/': `<script>navigator.serviceWorker.register('/worker.js', { type: 'module' })</script>`,
+    '/worker.js': `import { InboxClient } from '${belfry.url}/web/client.js';
+      const client = new InboxClient({ url: '${belfry.url}', token: async () => '${me.token}' });
+      self.addEventListener('message', (event) => event.waitUntil(client.acknowledge(event.data)));`,
+  });
+  await page.evaluate(async (seen) => (await navigator.serviceWorker.ready).active!.postMessage(seen), id);
+  await eventually(() => ok(belfry, 'GET', `/v1/notifications/${id}`)).toHaveProperty('acknowledged_at');
 });
 
 it('unsubscribes and saves preferences without JavaScript', async () => {

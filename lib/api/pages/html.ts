@@ -19,7 +19,7 @@ export const html = (strings: TemplateStringsArray, ...parts: Part[]): Html =>
   new Html(String.raw({ raw: strings }, ...parts.map(textOf)));
 
 const STYLE = new Html(`
-:root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif; --accent: light-dark(#4338ca, #a5b4fc); }
+:root { color-scheme: light dark; background: Canvas; font: 16px/1.5 system-ui, sans-serif; --accent: light-dark(#4338ca, #a5b4fc); }
 main { max-width: 34rem; margin: 2rem auto; padding: 0 1rem; }
 h1 { font-size: 1.5rem; }
 a { color: var(--accent); }

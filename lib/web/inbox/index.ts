@@ -1,3 +1,4 @@
+import type { InboxItem } from '../client/index.js';
 import { BelfryInbox } from './element.js';
 
 export { ENGLISH, type Words } from './words.js';
@@ -6,6 +7,11 @@ export { BelfryInbox };
 declare global {
   interface HTMLElementTagNameMap {
     'belfry-inbox': BelfryInbox;
+  }
+  interface HTMLElementEventMap {
+    'belfry-select': CustomEvent<InboxItem>;
+    'belfry-count': CustomEvent<number>;
+    'belfry-error': CustomEvent<Error>;
   }
 }
 

@@ -43,7 +43,7 @@ function createForm(current: Preferences, words: Words, save: (change: Preferenc
     ...categories,
     current.options.some(({ digested }) => digested) ? digest : '',
     quietHours,
-    h('footer', {}, h('button', { class: 'primary' }, words.save), status),
+    h('div', { class: 'actions' }, h('button', { class: 'primary' }, words.save), status),
   );
   form.oninput = () => status.replaceChildren();
   form.onsubmit = async (event) => {

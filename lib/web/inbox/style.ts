@@ -64,7 +64,7 @@ time { font-size: .85em; }
 form { display: grid; gap: 14px; padding: 16px; }
 fieldset { display: flex; flex-wrap: wrap; gap: 4px 16px; margin: 0; padding: 0; border: 0; }
 legend { padding: 0 0 2px; font-weight: 600; }
-label, footer { display: flex; align-items: center; gap: 8px; min-height: 24px; }
+label, .actions { display: flex; align-items: center; gap: 8px; min-height: 24px; }
 input { margin: 0; accent-color: var(--_accent); }
 input:focus-visible, .primary:focus-visible { outline-offset: 2px; }
 [type=time] { padding: 3px 6px; border: 1px solid var(--_muted); border-radius: 6px; background: none; }
