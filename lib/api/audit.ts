@@ -1,4 +1,5 @@
 import { newId, recipientKeyOf } from '../domain/ids.js';
+import { instantOf } from '../domain/time.js';
 import { keptUntil } from '../pipeline/compose.js';
 import { auditEntryAt } from '../store/audit.js';
 import type { Unit } from '../store/unit.js';
@@ -14,8 +15,9 @@ export async function audited(route: Route, call: Call): Promise<unknown> {
   const { services, key } = call;
   if (route.method === 'GET' || route.unaudited || !key?.scopes.includes('manage')) return route.handle(call);
   const { table } = services;
+  // One id for the request, so that of several transactions side by side only one can add the row.
+  const id = newId(instantOf(Date.now()));
   const record = (unit: Unit): void => {
-    const id = newId(unit.now);
     const details = JSON.parse(JSON.stringify(route.audit?.(call) ?? {}));
     const who = { key_id: key.id, key_name: key.name, subject: subjectOf(route, call.params) };
     unit.put(auditEntryAt(id), {

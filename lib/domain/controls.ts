@@ -10,12 +10,15 @@ export interface Pause {
   at: Instant;
   /** An API key's name, or `belfry`. */
   by: string;
+  automatic?: true;
   reason?: string;
 }
 
 export interface Rollout {
   version: number;
   percent: number;
+  /** The version that it is tried against. A deploy that makes another one live ends the rollout. */
+  live: number;
   at: Instant;
   rolled_back?: { at: Instant; from_percent: number; reason: string };
 }
@@ -23,6 +26,8 @@ export interface Rollout {
 export interface Controls {
   pauses?: Partial<Record<PauseTarget, Pause>>;
   rollouts?: Record<string, Rollout>;
+  /** The provider's sending rate when email last resumed by itself. A backlog is released within it. */
+  email_per_second?: number;
   /** Each until the last of its notifications has expired. */
   cancelled_broadcasts?: Record<string, Instant>;
   /** Changes whenever an API key is revoked, so that no process trusts what it remembers. */
@@ -36,11 +41,13 @@ export function pausesOn(controls: Controls, channel: Channel, policy: TemplateP
   return targets.filter((target) => controls.pauses?.[target]);
 }
 
-/** A rollout that still means something after the spec has changed. */
+/** Whether the spec has moved on since the rollout was set. */
+export const isOutdated = (rollout: Rollout, template: Template | undefined): boolean =>
+  rollout.live !== template?.live || !template.versions.some(({ version }) => version === rollout.version);
+
 export function canaryOf(controls: Controls, template: Template): Rollout | undefined {
   const rollout = controls.rollouts?.[template.name];
-  if (!rollout?.percent || rollout.version === template.live) return undefined;
-  return template.versions.some(({ version }) => version === rollout.version) ? rollout : undefined;
+  return rollout?.percent && rollout.version !== template.live && !isOutdated(rollout, template) ? rollout : undefined;
 }
 
 /** Each user has a fixed place in line, so raising the share moves nobody back. */

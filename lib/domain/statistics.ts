@@ -14,6 +14,9 @@ export function addCounts<Name extends string>(
   return sum;
 }
 
+export const subtractCounts = (counts: Counts, less: Counts): Counts =>
+  addCounts(counts, Object.fromEntries(Object.entries(less).map(([name, count]) => [name, -count])));
+
 const across = (counts: Counts, ...outcomes: Outcome[]): number =>
   PROVIDER_CHANNELS.flatMap((channel) => outcomes.map((outcome) => counts[`${channel}_${outcome}`] ?? 0)).reduce(
     (sum, count) => sum + count,
@@ -47,10 +50,14 @@ const SMALLEST = { sample: 20, bad: 3 };
 
 const percent = ({ bad, of }: Rate): string => `${((100 * bad) / of).toFixed(1)}% (${bad} of ${of})`;
 
-/** If both versions were alike, bad outcomes would fall between them as their messages do. Says how they did not. */
-export function whyCanaryIsWorse(canary: Counts, live: Counts): string | undefined {
+/**
+ * If both versions were alike, bad outcomes would fall between them as their messages do. Says how they did not.
+ * `live` covers the same time as `canary`, so that a provider's bad hour counts against both. `liveLately` stands in
+ * when that is too little, as it is for a canary at 100%.
+ */
+export function whyCanaryIsWorse(canary: Counts, live: Counts, liveLately: Counts = live): string | undefined {
   for (const [name, rateOf] of Object.entries(RATES)) {
-    const [ours, theirs] = [rateOf(canary), rateOf(live)];
+    const [ours, theirs] = [rateOf(canary), rateOf(rateOf(live).of < SMALLEST.sample ? liveLately : live)];
     if (Math.min(ours.of, theirs.of) < SMALLEST.sample || ours.bad < SMALLEST.bad) continue;
     if (binomialTail(ours.bad, ours.bad + theirs.bad, ours.of / (ours.of + theirs.of)) < SIGNIFICANCE) {
       return `Its ${name} rate was ${percent(ours)} against the live version's ${percent(theirs)}.`;

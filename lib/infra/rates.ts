@@ -9,13 +9,18 @@ export const CHANNEL_TITLES = { email: 'Email', sms: 'Sms', push: 'Push' } as co
 
 // A count of nothing is never emitted, so each one is filled with 0 before it is used.
 
-/** Alarms on the share of a channel's messages that were sent in the last hour. Too few messages read as 100%. */
+/** Alarms on the share of a channel's messages that did not fail in the last hour. Too few messages read as 100%. */
 export function watchSuccess(core: Core, monitoring: Monitoring, channel: ProviderChannel): void {
   const title = CHANNEL_TITLES[channel];
   const [sent, failed] = [core.metric(`${title}Sent`), core.metric(`${title}Failed`)];
-  const usingMetrics = { [`${channel}Sent`]: sent, [`${channel}Failed`]: failed };
-  const total = `(FILL(${channel}Sent, 0) + FILL(${channel}Failed, 0))`;
-  const percent = `100 * FILL(${channel}Sent, 0) / ${total}`;
+  const [baseId, failedId] = [`${channel}Base`, `${channel}Failed`];
+  const [base, failures] = [`FILL(${baseId}, 0)`, `FILL(${failedId}, 0)`];
+  // A text that the carrier fails was sent first, so the sum of the two would count it twice.
+  const usingMetrics = { [baseId]: channel === 'sms' ? core.metric('SmsAttempted') : sent, [failedId]: failed };
+  const total = channel === 'sms' ? base : `(${base} + ${failures})`;
+  const share = `100 * (${total} - ${failures}) / ${total}`;
+  // A carrier's report can come in a later hour than its text.
+  const percent = channel === 'sms' ? `IF(${failures} > ${total}, 0, ${share})` : share;
 
   monitoring.alarm(`${title}SuccessRate`, {
     metric: new MathExpression({
@@ -52,9 +57,9 @@ export function watchReputation(core: Core, monitoring: Monitoring): void {
   monitoring.graph('Bounces and complaints (%)', bounces, percentOfEmail(core, 'Complained', Duration.days(1)));
 }
 
-function sendsTrackedEmail({ category, channels, ladder }: Template): boolean {
+function sendsTrackedEmail({ category, channels, ladder, verification }: Template): boolean {
   const all = [...channels, ...(ladder?.rungs.flatMap((rung) => rung.channels) ?? [])];
-  return category.kind !== 'security' && all.includes('email');
+  return category.kind !== 'security' && !verification && all.includes('email');
 }
 
 export function graphEngagement(core: Core, monitoring: Monitoring): void {

@@ -19,7 +19,7 @@ export const RUNBOOKS = {
   EmailSuccessRate: {
     means: "Too many of the last hour's emails ended as failed. Retries and suppressions do not count.",
     look: "`belfry explain <id>` on a failed one shows SES's answer; `belfry doctor` checks the identity, sandbox and quota.",
-    run: 'Fix the cause, then `belfry redrive email`. If one template is at fault, `belfry pause <template>`.',
+    run: '`belfry pause email`, or the one template at fault, while you fix it. Then resume, and `belfry redrive email`. What SES refused outright needs a resend.',
   },
   SmsSuccessRate: {
     means: "Too many of the last hour's texts failed, at the provider or the carrier, or ended as unknown.",
@@ -56,7 +56,7 @@ export const RUNBOOKS = {
   ChannelPaused: {
     means: 'Many different emails failed in a row, so the email channel paused itself. Mail waits, and probes go out.',
     look: '`belfry status`, `belfry doctor`, and the AWS Health Dashboard for SES.',
-    run: 'For an SES outage, nothing: it resumes by itself, urgent mail first. Otherwise fix the account, then `belfry resume email`.',
+    run: 'For an SES outage, nothing: it resumes by itself, urgent mail first. Otherwise fix the account, and the next probe resumes it.',
   },
   MarketingPaused: {
     means: 'Marketing paused itself at the complaint limit. Other mail still goes.',
@@ -76,7 +76,7 @@ export const RUNBOOKS = {
   EmailDeadLetters: {
     means: 'An email used up its retries, or kept crashing the sender. It is kept for 14 days.',
     look: '`belfry redrive email --list`, then `belfry explain <id>`.',
-    run: 'Fix the cause, then `belfry redrive email`. Each message is checked again for opt-outs and expiry.',
+    run: 'Fix the cause, then `belfry redrive email`. Each message is checked again for opt-outs and expiry, and one that has gone out since is only cleared.',
   },
   FeedbackDeadLetters: {
     means: 'A receipt, bounce or reply could not be read or stored. It may be a STOP that is not yet obeyed.',

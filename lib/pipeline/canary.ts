@@ -1,26 +1,59 @@
-import { canaryOf } from '../domain/controls.js';
-import { addCounts, type Counts, whyCanaryIsWorse } from '../domain/statistics.js';
+import { canaryOf, type Rollout } from '../domain/controls.js';
+import { addCounts, type Counts, subtractCounts, whyCanaryIsWorse } from '../domain/statistics.js';
 import { DAY, dayOf, instantOf, plus } from '../domain/time.js';
-import { changeControls, readControls } from '../store/controls.js';
-import { readTallies } from '../store/statistics.js';
+import type { Template } from '../spec/compiled.js';
+import { changeControls, controlsOf, readControls } from '../store/controls.js';
+import { rolloutStartAt } from '../store/rollouts.js';
+import { readTallies, type Tally } from '../store/statistics.js';
+import type { Table } from '../store/table.js';
 import { emitCounts, logger } from '../telemetry.js';
 import { templateIn } from './catalog.js';
 import type { Services } from './services.js';
 
-/** Reaches back before the rollout, so that a canary at 100% still has something to be compared with. */
 const COMPARED_DAYS = 7;
+
+const countsOf = (tallies: Tally[], version: number): Counts =>
+  addCounts(...tallies.filter((tally) => tally.version === version).map((tally) => tally.counts));
+
+/** A change of share keeps the evidence so far. Any other start is judged afresh. */
+export async function setRollout(
+  { table }: Services,
+  template: Template,
+  { version, percent }: Pick<Rollout, 'version' | 'percent'>,
+): Promise<Rollout> {
+  const day = dayOf(instantOf(Date.now()));
+  const today = await readTallies(table, template.name, day);
+  return table.transact(async (unit) => {
+    const rollout = { version, percent, live: template.live, at: unit.now };
+    if (canaryOf((await unit.get(controlsOf(table))) ?? {}, template)?.version !== version) {
+      const start = { day, canary: countsOf(today, version), live: countsOf(today, template.live) };
+      unit.overwrite(rolloutStartAt(template.name), start);
+    }
+    await changeControls(unit, (controls) => {
+      controls.rollouts = { ...controls.rollouts, [template.name]: rollout };
+    });
+    return rollout;
+  });
+}
+
+async function whyWorse(table: Table, { name, live }: Template, version: number): Promise<string | undefined> {
+  const from = dayOf(plus(instantOf(Date.now()), -COMPARED_DAYS * DAY));
+  const [tallies, start] = await Promise.all([readTallies(table, name, from), table.get(rolloutStartAt(name))]);
+  const { day, ...before } = start && start.day >= from ? start : { day: from, canary: {}, live: {} };
+  const since = tallies.filter((tally) => tally.day >= day);
+  return whyCanaryIsWorse(
+    subtractCounts(countsOf(since, version), before.canary),
+    subtractCounts(countsOf(since, live), before.live),
+    countsOf(tallies, live),
+  );
+}
 
 /** Called after a bad outcome on `version`. Rolls it back if it is a canary and is significantly worse. */
 export async function reviewCanary({ table, spec, settings }: Services, name: string, version: number): Promise<void> {
   const template = templateIn(spec, name);
   if (!template || version === template.live) return;
-  const canary = canaryOf(await readControls(table), template);
-  if (canary?.version !== version) return;
-  const from = dayOf(plus(instantOf(Date.now()), -COMPARED_DAYS * DAY));
-  const tallies = await readTallies(table, name, from);
-  const countsOf = (wanted: number): Counts =>
-    addCounts(...tallies.filter((tally) => tally.version === wanted).map((tally) => tally.counts));
-  const reason = whyCanaryIsWorse(countsOf(version), countsOf(template.live));
+  if (canaryOf(await readControls(table), template)?.version !== version) return;
+  const reason = await whyWorse(table, template, version);
   if (!reason) return;
   const rolledBack = await table.transact(async (unit) => {
     let changed = false;

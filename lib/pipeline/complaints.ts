@@ -4,7 +4,7 @@ import { DAY, dayOf, instantOf, plus } from '../domain/time.js';
 import { addTally, readTallies } from '../store/statistics.js';
 import { emitCounts, logger } from '../telemetry.js';
 import { eachOf } from './concurrency.js';
-import { pause } from './pauses.js';
+import { BY_ITSELF, pause } from './pauses.js';
 import type { Services } from './services.js';
 
 /** No template can have this name. */
@@ -18,7 +18,7 @@ export async function countComplaint({ table, spec, settings }: Services): Promi
   const now = instantOf(Date.now());
   emitCounts({ Instance: settings.instance }, { EmailComplained: 1 });
   await addTally(table, { template: ALL_MAIL, version: 0, day: dayOf(now), counts: { complained: 1 } });
-  const from = dayOf(plus(now, -WINDOW_DAYS * DAY));
+  const from = dayOf(plus(now, (1 - WINDOW_DAYS) * DAY));
   const totalOf = async (templates: string[]): Promise<ReturnType<typeof addCounts>> => {
     const tallies = await eachOf(templates, (template) => readTallies(table, template, from));
     return addCounts(...tallies.flat().map(({ counts }) => counts));
@@ -31,7 +31,7 @@ export async function countComplaint({ table, spec, settings }: Services): Promi
   const { email_sent: sent = 0 } = await totalOf(mailing.map(({ name }) => name));
   if (sent < spec.alarms.minimumMessages || 100 * complained < spec.alarms.complaintPagePercent * sent) return;
   const reason = `${complained} complaints about ${sent} emails in ${WINDOW_DAYS} days.`;
-  if (!(await table.transact((unit) => pause(unit, 'marketing', { by: 'belfry', reason })))) return;
+  if (!(await table.transact((unit) => pause(unit, 'marketing', { ...BY_ITSELF, reason })))) return;
   logger.error('Marketing paused itself', { reason });
   emitCounts({ Instance: settings.instance }, { MarketingPaused: 1 });
 }

@@ -3,21 +3,23 @@ import { pausesOn } from '../domain/controls.js';
 import { enqueue } from '../domain/jobs.js';
 import type { Job, Notification } from '../domain/notification.js';
 import { MINUTE, plus } from '../domain/time.js';
-import type { SendResult } from '../providers/types.js';
-import { controlsOf, readControls } from '../store/controls.js';
+import type { Quota, SendResult } from '../providers/types.js';
+import { changeControls, controlsOf, readControls } from '../store/controls.js';
 import { laneOf, type Parked, parkedAt, parkedRanges } from '../store/notifications.js';
-import { queryAcross } from '../store/query.js';
+import { type Position, queryAcross } from '../store/query.js';
 import { FAILURE_STREAK, PROBE } from '../store/tasks.js';
 import { emitCounts, logger } from '../telemetry.js';
 import { update } from './advance.js';
 import { clear } from './clearance.js';
 import { eachOf } from './concurrency.js';
-import { pause, resume } from './pauses.js';
+import type { Courier } from './couriers.js';
+import { BY_ITSELF, pause, resume } from './pauses.js';
 import { reviveEmail } from './revive.js';
 import type { Services } from './services.js';
 
 const PROBE_SECONDS = MINUTE;
-const PROBE_CANDIDATES = 25;
+/** Mail that has expired, or that another pause holds, cannot be a probe, so the search may take several pages. */
+const PROBE_SEARCH = { pages: 20, limit: 50 };
 
 /** A success must end the streak, but reading it for every email would cost every email. */
 let streakClearedAt = 0;
@@ -32,33 +34,38 @@ async function endStreak({ table }: Services, job: Job): Promise<void> {
   });
 }
 
-async function extendStreak(services: Services, id: string): Promise<void> {
+async function extendStreak(services: Services, { id, channels }: Notification): Promise<void> {
   const { table, spec, settings } = services;
+  const isDead = channels.email?.dead_letter;
   streakClearedAt = 0;
-  const streak = await table.transact(async (unit) => {
+  const { streak = [], isNew } = await table.transact(async (unit) => {
     const [{ ids }, controls] = await Promise.all([
       unit.getOr(FAILURE_STREAK, { ids: [] }),
       unit.get(controlsOf(table)),
     ]);
-    if (controls?.pauses?.outage || ids.includes(id)) return undefined;
+    if (controls?.pauses?.outage) return { streak: isDead ? [id] : [] };
+    if (ids.includes(id)) return {};
     if (ids.length + 1 < spec.alarms.pauseAfterFailures) {
       unit.put(FAILURE_STREAK, { ids: [...ids, id] });
-      return undefined;
+      return {};
     }
     unit.delete(FAILURE_STREAK);
-    await pause(unit, 'outage', { by: 'belfry', reason: `${ids.length + 1} different emails failed in a row.` });
+    await pause(unit, 'outage', { ...BY_ITSELF, reason: `${ids.length + 1} different emails failed in a row.` });
     unit.overwrite(PROBE, { run_at: plus(unit.now, PROBE_SECONDS) });
-    return [...ids, id];
+    return { streak: [...ids, id], isNew: true };
   });
-  if (!streak) return;
-  logger.error('Email paused itself, because many different messages failed in a row', { failures: streak.length });
-  emitCounts({ Instance: settings.instance }, { ChannelPaused: 1 });
+  if (isNew) {
+    logger.error('Email paused itself, because many different messages failed in a row', { failures: streak.length });
+    emitCounts({ Instance: settings.instance }, { ChannelPaused: 1 });
+  }
   // Those that ran out of retries before the outage was recognised wait with the rest.
   await eachOf(streak, (failed) => reviveEmail(services, failed));
 }
 
-async function endOutage({ table }: Services): Promise<void> {
+/** `quota` is known when a probe has just gone through. */
+async function endOutage({ table }: Services, quota?: Quota): Promise<void> {
   await table.transact(async (unit) => {
+    if (quota) await changeControls(unit, (controls) => Object.assign(controls, { email_per_second: quota.perSecond }));
     await resume(unit, 'outage');
     unit.discard(PROBE);
   });
@@ -70,11 +77,13 @@ export async function watchForOutage(
   notification: Notification,
   job: Job,
   result: SendResult,
+  courier?: Courier,
 ): Promise<void> {
-  if (result.kind === 'accepted') await (job.probe ? endOutage(services) : endStreak(services, job));
+  if (result.kind === 'accepted' && job.probe) await endOutage(services, await courier?.quota().catch(() => undefined));
+  else if (result.kind === 'accepted') await endStreak(services, job);
   const isOutage =
     result.kind === 'transient' || result.kind === 'unknown' || (result.kind === 'throttled' && notification.urgent);
-  if (isOutage && !job.probe) await extendStreak(services, notification.id);
+  if (isOutage && !job.probe) await extendStreak(services, notification);
 }
 
 async function sendAsProbe(services: Services, { id }: Parked): Promise<boolean> {
@@ -86,6 +95,21 @@ async function sendAsProbe(services: Services, { id }: Parked): Promise<boolean>
     if (isParked && (await clear(file, 'email'))) enqueue(notification, 'email', unit.now, { probe: true });
   });
   return notification?.jobs.email?.probe === true;
+}
+
+async function sendSomeProbe(services: Services): Promise<boolean> {
+  const { pages, limit } = PROBE_SEARCH;
+  let after: Position | undefined;
+  for (let page = 0; page < pages && (page === 0 || after); page++) {
+    const { items, next } = await queryAcross<Parked>(services.table, parkedRanges('email'), { limit, after });
+    // A random one, so that a message which always fails cannot keep the channel paused.
+    const first = Math.floor(Math.random() * items.length);
+    for (const parked of [...items.slice(first), ...items.slice(0, first)]) {
+      if (await sendAsProbe(services, parked)) return true;
+    }
+    after = next;
+  }
+  return false;
 }
 
 /** Lets one waiting email past the pause. With none to try, the next real email is as good a test. */
@@ -101,11 +125,5 @@ export async function probe(services: Services): Promise<void> {
   });
   if (!isMine) return;
   emitCounts({ Instance: settings.instance }, { ChannelPaused: 1 });
-  const { items } = await queryAcross<Parked>(table, parkedRanges('email'), { limit: PROBE_CANDIDATES });
-  // A random one, so that a message which always fails cannot keep the channel paused.
-  const first = Math.floor(Math.random() * items.length);
-  for (const parked of [...items.slice(first), ...items.slice(0, first)]) {
-    if (await sendAsProbe(services, parked)) return;
-  }
-  await endOutage(services);
+  if (!(await sendSomeProbe(services))) await endOutage(services);
 }

@@ -1,6 +1,8 @@
 import { type Pause, type PauseTarget, pausesOn } from '../domain/controls.js';
 import { newId } from '../domain/ids.js';
-import { changeControls } from '../store/controls.js';
+import { enqueue } from '../domain/jobs.js';
+import { plus } from '../domain/time.js';
+import { changeControls, readControls } from '../store/controls.js';
 import { laneOf, type Parked, parkedAt, parkedRanges } from '../store/notifications.js';
 import { queryAcross } from '../store/query.js';
 import { RELEASE } from '../store/tasks.js';
@@ -10,6 +12,10 @@ import { eachOf } from './concurrency.js';
 import type { Services } from './services.js';
 
 const RELEASE_PAGE = 100;
+/** The rest of the provider's rate is left for new mail. */
+const BACKLOG_SHARE = 0.8;
+
+export const BY_ITSELF = { by: 'belfry', automatic: true } as const;
 
 /** Returns whether it was not paused before. */
 export async function pause(unit: Unit, target: PauseTarget, why: Omit<Pause, 'at'>): Promise<boolean> {
@@ -28,27 +34,51 @@ export async function resume(unit: Unit, ...targets: PauseTarget[]): Promise<voi
   unit.overwrite(RELEASE, { run_at: unit.now, round: newId(unit.now) });
 }
 
-async function release(services: Services, { id, channel }: Parked): Promise<void> {
+/** Returns whether it queued an urgent email. */
+async function release(services: Services, { id, channel }: Parked, emailDelay: number): Promise<boolean> {
+  let isUrgentEmail = false;
   await update(services, id, async (file) => {
-    const isParked = file.notification.jobs[channel]?.stage === 'pause';
+    const { unit, notification } = file;
+    isUrgentEmail = false;
+    const isParked = notification.jobs[channel]?.stage === 'pause';
     if (isParked && pausesOn(file.controls, channel, file.policy).length > 0) return;
-    file.unit.discard(parkedAt(laneOf(file.notification), id, channel));
-    if (isParked) await proceed(file, channel);
+    unit.discard(parkedAt(laneOf(notification), id, channel));
+    if (!isParked) return;
+    await proceed(file, channel);
+    if (channel !== 'email' || notification.jobs.email?.stage !== 'queue') return;
+    isUrgentEmail = notification.urgent === true;
+    if (emailDelay > 0) enqueue(notification, 'email', unit.now, { until: plus(unit.now, emailDelay) });
   });
+  return isUrgentEmail;
 }
 
-/** Sends on a page of what is no longer paused, urgent first. Returns whether there is more. */
+/**
+ * Returns how many seconds the next page must wait. Senders pace only bulk mail, so an urgent backlog is spread out
+ * here: all at once, it would be throttled and pause the channel again.
+ */
+async function releaseAll(services: Services, page: Parked[]): Promise<number> {
+  const { email_per_second = Infinity } = await readControls(services.table);
+  const perSecond = email_per_second * BACKLOG_SHARE;
+  const emails = page.filter(({ channel }) => channel === 'email');
+  const urgent = await eachOf(page, (parked) =>
+    release(services, parked, Math.floor(emails.indexOf(parked) / perSecond)),
+  );
+  return urgent.includes(true) ? Math.ceil(emails.length / perSecond) : 0;
+}
+
+/** Sends on a page of what is no longer paused, urgent first. Returns whether there is more to do at once. */
 export async function releasePage(services: Services): Promise<boolean> {
   const { table } = services;
   const task = await table.get(RELEASE);
   if (!task) return false;
   const page = await queryAcross<Parked>(table, parkedRanges(), { limit: RELEASE_PAGE, after: task.after });
-  await eachOf(page.items, (parked) => release(services, parked));
+  const seconds = await releaseAll(services, page.items);
   return table.transact(async (unit) => {
     // Another worker got here first, or a later resume has started again and has its own timer.
     if (JSON.stringify(await unit.get(RELEASE)) !== JSON.stringify(task)) return false;
-    if (page.next) unit.put(RELEASE, { ...task, after: page.next });
+    const run_at = seconds > 0 ? plus(unit.now, seconds) : task.run_at;
+    if (page.next) unit.put(RELEASE, { ...task, run_at, after: page.next });
     else unit.delete(RELEASE);
-    return page.next !== undefined;
+    return page.next !== undefined && seconds === 0;
   });
 }

@@ -31,8 +31,23 @@ const isBad = (counter: string): boolean => /failed|unknown|bounced|complained/.
 const tally = <Name extends string>(names: Name[]): Partial<Record<Name, number>> =>
   addCounts<Name>(...names.map((name) => ({ [name]: 1 }) as Partial<Record<Name, number>>));
 
-function warnOfSms({ notification, effects }: Report): void {
-  if (!effects.counters.some((counter) => METRIC_OF[counter] === 'SmsFailed')) return;
+/** A text's first outcome. Any other comes from a receipt, after one of these. */
+const FIRST_SMS_OUTCOMES: Counter[] = ['sms_sent', 'sms_failed', 'sms_unknown'];
+
+/** A receipt has come for a text that was already counted as failed, or as in doubt. */
+const isSecondWord = ({ notification, effects }: Report): boolean =>
+  effects.counters.includes('sms_sent') &&
+  notification.attempts.some(({ channel, status }) => channel === 'sms' && ['failed', 'unknown'].includes(status));
+
+function metricsOf(report: Report): MetricName[] {
+  const { overBudget, counters: all } = report.effects;
+  const counters = isSecondWord(report) ? all.filter((counter) => !counter.startsWith('sms_')) : all;
+  const metrics = counters.flatMap((counter) => METRIC_OF[counter] ?? []);
+  if (counters.some((counter) => FIRST_SMS_OUTCOMES.includes(counter))) metrics.push('SmsAttempted');
+  return overBudget ? [...metrics, 'SmsBudgetRefused'] : metrics;
+}
+
+function warnOfSms({ notification }: Report): void {
   const { id, template, channels, attempts } = notification;
   const response =
     channels.sms?.receipt?.response ?? attempts.findLast(({ channel }) => channel === 'sms')?.provider_response;
@@ -56,12 +71,8 @@ async function tallyVersion(services: Services, reports: Report[]): Promise<void
 
 /** Never throws: a lost count is better than a batch of messages that is dispatched and counted twice. */
 export async function report(services: Services, reports: Report[]): Promise<void> {
-  const metrics = reports.flatMap(({ effects }): MetricName[] => [
-    ...effects.counters.flatMap((counter) => METRIC_OF[counter] ?? []),
-    ...(effects.overBudget ? (['SmsBudgetRefused'] as const) : []),
-  ]);
-  emitCounts({ Instance: services.settings.instance }, tally(metrics));
-  for (const each of reports) warnOfSms(each);
+  emitCounts({ Instance: services.settings.instance }, tally(reports.flatMap(metricsOf)));
+  for (const each of reports) if (metricsOf(each).includes('SmsFailed')) warnOfSms(each);
   const counted = reports.filter(({ effects }) => effects.counters.length > 0);
   const versions = groupsOf(counted, ({ notification }) => `${notification.template}#${notification.template_version}`);
   await eachOf(versions, (group) =>

@@ -18,8 +18,8 @@ import { list, pagingQuery } from '../paging.js';
 import { MANAGE, READ, type Route, route } from '../route.js';
 
 /** A channel's name, `marketing`, or a template's name. `template:` before it settles a clash. */
-function targetOf({ spec }: Services, key: ApiKey, typed: string): PauseTarget {
-  const templates = Object.keys(spec.templates);
+function targetOf(templates: string[], key: ApiKey, given: string): PauseTarget {
+  const typed = given.trim().toLowerCase();
   const explicit = templates.map((name) => `template:${name}`);
   const names = typed.startsWith('template:') ? explicit : [...CHANNELS, 'marketing', ...templates];
   const name = oneOf(typed.replace(/^channel:/, ''), names, 'channel or template', 'target');
@@ -33,10 +33,14 @@ function targetOf({ spec }: Services, key: ApiKey, typed: string): PauseTarget {
   return channel ? `channel:${channel}` : 'marketing';
 }
 
+/** Some may have left the spec since, with messages still waiting. */
+const pausedTemplates = ({ pauses = {} }: Controls): string[] =>
+  Object.keys(pauses).flatMap((target) => /^template:(.+)/.exec(target)?.[1] ?? []);
+
 const viewPauses = ({ pauses = {} }: Controls): object[] =>
   Object.entries(pauses).map(([target, why]) => ({
     target: target === 'outage' ? 'channel:email' : target,
-    automatic: why?.by === 'belfry',
+    automatic: false,
     ...why,
   }));
 
@@ -78,7 +82,7 @@ export const OPERATION_ROUTES: Route[] = [
     body: z.strictObject({ reason: optional(text(500)) }),
     audit: ({ params, body }) => ({ ...params, ...body }),
     async handle({ services, key, params, body }) {
-      const target = targetOf(services, key, params.target);
+      const target = targetOf(Object.keys(services.spec.templates), key, params.target);
       await services.table.transact((unit) => pause(unit, target, { by: key.name, reason: body.reason }));
       return { pauses: viewPauses(await readControls(services.table)) };
     },
@@ -91,7 +95,8 @@ export const OPERATION_ROUTES: Route[] = [
     access: MANAGE,
     audit: ({ params }) => params,
     async handle({ services, key, params }) {
-      const target = targetOf(services, key, params.target);
+      const paused = pausedTemplates(await readControls(services.table));
+      const target = targetOf([...Object.keys(services.spec.templates), ...paused], key, params.target);
       await services.table.transact((unit) =>
         target === 'channel:email' ? resume(unit, target, 'outage') : resume(unit, target),
       );
@@ -117,7 +122,8 @@ export const OPERATION_ROUTES: Route[] = [
     access: MANAGE,
     body: z.strictObject({ discard: optional(z.boolean()) }),
     audit: ({ params, body }) => ({ ...params, discard: body.discard ? 'yes' : undefined }),
-    async handle({ services, params, body }) {
+    async handle({ services, key, params, body }) {
+      if (key.templates) throw forbidden('A key that is limited to some templates cannot redrive or discard.');
       const [queue, url] = deadLetterQueue(services, params.queue);
       const count = await redrive(services, queue, url, body.discard ?? false);
       return { count, remaining: await countDeadLetters(url) };

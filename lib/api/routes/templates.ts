@@ -3,6 +3,7 @@ import type { Controls } from '../../domain/controls.js';
 import { invalid, notFound } from '../../domain/errors.js';
 import { channelsOf } from '../../domain/preferences.js';
 import { DAY, dayOf, instantOf, plus } from '../../domain/time.js';
+import { setRollout } from '../../pipeline/canary.js';
 import { templateIn } from '../../pipeline/catalog.js';
 import { renderAll } from '../../pipeline/preview.js';
 import { renderInput } from '../../pipeline/render-input.js';
@@ -12,7 +13,7 @@ import { checkData } from '../../spec/data.js';
 import { guaranteeTable } from '../../spec/guarantees.js';
 import { suggest } from '../../spec/nearest.js';
 import type { ApiKey } from '../../store/api-keys.js';
-import { changeControls, readControls } from '../../store/controls.js';
+import { readControls } from '../../store/controls.js';
 import { readTallies, STATISTICS_DAYS } from '../../store/statistics.js';
 import { checkTemplate, mayUse } from '../auth.js';
 import { data, optional, PROFILE, wholeNumber } from '../fields.js';
@@ -21,7 +22,7 @@ import { MANAGE, READ, type Route, route } from '../route.js';
 import { viewStatistics } from '../statistics-view.js';
 
 export function namedTemplate({ spec }: Services, key: ApiKey, name: string): Template {
-  const template = templateIn(spec, name.toLowerCase());
+  const template = templateIn(spec, name.trim().toLowerCase());
   if (!template) throw notFound(`The spec has no such template. ${suggest(name, Object.keys(spec.templates))}`);
   checkTemplate(key, template.name);
   return template;
@@ -88,16 +89,10 @@ export const TEMPLATE_ROUTES: Route[] = [
     access: MANAGE,
     body: z.strictObject({ version: z.int(), percent: z.number().min(0).max(100) }),
     audit: ({ params, body }) => ({ template: params.name, ...body }),
-    handle({ services, key, params, body }) {
+    async handle({ services, key, params, body }) {
       const template = namedTemplate(services, key, params.name);
       numberedVersion(template, body.version);
-      return services.table.transact(async (unit) => {
-        const rollout = { ...body, at: unit.now };
-        await changeControls(unit, (controls) => {
-          controls.rollouts = { ...controls.rollouts, [template.name]: rollout };
-        });
-        return { template: template.name, live: template.live, ...rollout };
-      });
+      return { template: template.name, ...(await setRollout(services, template, body)) };
     },
   }),
   route({
