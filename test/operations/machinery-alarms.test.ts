@@ -1,0 +1,87 @@
+// In this process, because only a hook can keep a function crashing.
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { type Runtime, startRuntime } from '../../lib/local/index.js';
+import { createUser, ok, START } from '../support/belfry.js';
+import { accepted, paging, people, resetData, send, sendCodes, sendReceipts, sesSays, status } from './support.js';
+
+let belfry: Runtime;
+beforeAll(async () => {
+  belfry = await startRuntime({ clock: START, everySweep: true });
+});
+afterAll(() => belfry.stop());
+afterEach(() => mend());
+
+function breakFunction(name: string) {
+  belfry.hooks.intercept = (call) => (call.function.startsWith(name) ? 'crash_before' : 'proceed');
+}
+function mend() {
+  belfry.hooks.intercept = undefined;
+}
+const redrive = (queue: string, body = {}) => ok(belfry, 'POST', `/v1/dead-letters/${queue}/redrive`, body);
+
+test('a sweep that stops pages, until it runs again', async () => {
+  breakFunction('sweep');
+  await belfry.advance(660);
+  expect(await paging(belfry)).toEqual(['SweepStalled']);
+  mend();
+  await belfry.advance(60);
+  expect(await paging(belfry)).toEqual([]);
+});
+
+test('urgent queues that are not worked on page, and their messages go afterwards', async () => {
+  breakFunction('send-');
+  const [receipts, codes] = [await sendReceipts(belfry, 1), await sendCodes(belfry, 1)];
+  await belfry.advance(290);
+  expect(await paging(belfry)).toEqual(['UrgentEmailQueueAge', 'UrgentSmsQueueAge']);
+  mend();
+  await belfry.advance(300);
+  expect([...(await accepted(belfry, receipts)), ...(await accepted(belfry, codes, 'sms'))]).toHaveLength(2);
+});
+
+test('a ladder that fails pages, and its rung goes late', async () => {
+  const reset = await send(belfry, 'password_reset', (await createUser(belfry)).id, resetData());
+  breakFunction('climb');
+  await belfry.advance(200);
+  expect(await paging(belfry)).toEqual(['LadderFailed']);
+  await belfry.advance(600);
+  expect(await accepted(belfry, [reset])).toHaveLength(1);
+});
+
+test('a stream record that is given up pages, its message goes late, and a redrive clears it', async () => {
+  breakFunction('dispatch');
+  const receipts = await sendReceipts(belfry, 1);
+  await belfry.advance(200);
+  expect(await paging(belfry)).toContain('StreamDeadLetters');
+  mend();
+  await belfry.advance(900);
+  expect(await accepted(belfry, receipts)).toHaveLength(1);
+  expect(await redrive('stream')).toMatchObject({ remaining: 0 });
+});
+
+test('a bounce that could not be stored pages, and is obeyed after a redrive', async () => {
+  const users = people(1);
+  const mails = await accepted(belfry, await sendReceipts(belfry, users));
+  breakFunction('feedback');
+  await sesSays(belfry, 'Bounce', ...mails);
+  await belfry.advance(3600);
+  expect(await paging(belfry)).toEqual(['FeedbackDeadLetters']);
+  mend();
+  expect(await redrive('feedback')).toEqual({ count: 1, remaining: 0 });
+  await belfry.settle();
+  expect(await sendReceipts(belfry, users)).toMatchObject([
+    { channels: { email: { suppression_detail: 'hard_bounce' } } },
+  ]);
+});
+
+test('timed work that keeps failing pages, and is done once after a redrive', async () => {
+  const send_at = new Date((await belfry.now()).getTime() + 300_000).toISOString();
+  const later = await send(belfry, 'password_reset', people(1)[0], resetData(), { send_at });
+  breakFunction('timers');
+  await belfry.advance(2400);
+  expect(await paging(belfry)).toEqual(['TimersDeadLetters', 'TimersQueueAge']);
+  mend();
+  await redrive('timers');
+  await belfry.advance(600);
+  expect(await accepted(belfry, [later])).toHaveLength(1);
+  expect((await status(belfry)).dead_letters.timers).toBe(0);
+});
