@@ -20,12 +20,7 @@ export const FUNCTIONS = [
 export type FunctionName = (typeof FUNCTIONS)[number];
 
 /** Served by `ingest`; every other route goes to `api`. */
-export const INGEST_PATHS = [
-  '/v1/notifications',
-  '/v1/notifications/batch',
-  '/v1/notifications/preview',
-  '/v1/notifications/{id}/resend',
-] as const;
+export const INGEST_PATHS = ['/v1/notifications', '/v1/notifications/batch', '/v1/notifications/{id}/resend'] as const;
 
 /** Every key is a string. Both indexes project keys only. */
 export const TABLE = {
