@@ -1,0 +1,58 @@
+// Takes notifications from the request to the last receipt, one at a time or as steady traffic.
+import type { Runtime } from '../../lib/local/index.js';
+import { range } from '../figure.js';
+import { addUser, confirmDelivery, type Extra, invite, like, news, reset, type Send } from '../workloads.js';
+
+export interface Journey {
+  name: string;
+  send: Send;
+  extras: Extra[];
+  /** The provider calls that each notification must lead to. */
+  calls: number;
+  /** It climbs a ladder. */
+  waitSeconds?: number;
+}
+
+export const JOURNEYS = {
+  email: { name: 'Transactional email with its receipt', send: invite, extras: [], calls: 1 },
+  marketing: { name: 'Marketing email with its receipt', send: news, extras: ['marketing'], calls: 1 },
+  inApp: { name: 'In-app', send: like, extras: [], calls: 0 },
+  ladder: { name: 'Full reset ladder', send: reset, extras: ['phone'], calls: 3, waitSeconds: 30 },
+} satisfies Record<string, Journey>;
+
+/** Longer than any of the example's templates lives. */
+export const LIFETIME_SECONDS = 8 * 86_400;
+
+export async function addUsers(runtime: Runtime, { extras }: Journey, users: number[]): Promise<void> {
+  await Promise.all(users.map((user) => addUser(runtime, user, ...extras)));
+}
+
+export interface Traffic {
+  users: number[];
+  /** How many requests arrive together, and so can share batches. */
+  together: number;
+  serial: number;
+  withKey?: boolean;
+  fields?: (user: number) => object;
+}
+
+export async function travel(runtime: Runtime, journey: Journey, traffic: Traffic): Promise<void> {
+  const { users, together, serial, withKey, fields } = traffic;
+  const outbox = runtime.cloud.outbox.items;
+  for (const wave of range(Math.ceil(users.length / together))) {
+    const [first, group] = [outbox.length, users.slice(wave * together, (wave + 1) * together)];
+    const answers = await Promise.all(
+      group.map((user) => {
+        const headers: Record<string, string> = withKey ? { 'idempotency-key': `${user}-${serial}` } : {};
+        const body = { ...journey.send(user, serial), ...fields?.(user) };
+        return runtime.request('POST', '/v1/notifications', body, { headers });
+      }),
+    );
+    await runtime.advance(journey.waitSeconds ?? 2);
+    const sent = outbox.slice(first).filter(({ outcome }) => outcome === 'accepted');
+    if (answers.some(({ status }) => status !== 202) || sent.length !== group.length * journey.calls)
+      throw new Error(`${journey.name}: ${group.length} requests led to ${sent.length} messages.`);
+    await Promise.all(sent.map((message) => confirmDelivery(runtime, message)));
+    await runtime.settle();
+  }
+}

@@ -1,0 +1,74 @@
+import type { Runtime } from '../../lib/local/index.js';
+import { type Figure, type Part, range, withRuntime } from '../figure.js';
+import { addUsers, JOURNEYS, type Journey, LIFETIME_SECONDS, type Traffic, travel } from './journeys.js';
+import { type Bill, billFor, totalOf } from './prices.js';
+
+const GOALS: [Journey, number][] = [
+  [JOURNEYS.email, 12],
+  [JOURNEYS.marketing, 12],
+  [JOURNEYS.inApp, 9],
+  [JOURNEYS.ladder, 130],
+];
+
+/** Lambda reads a stream four times a second, so at 200 a second this many records wait for each read. */
+const STEADY = { name: '200 a second', together: 50, users: 100 };
+const ALONE = { name: 'one at a time', together: 1, users: 10 };
+
+const describe = (bill: Bill): string =>
+  Object.entries(bill)
+    .sort(([, a], [, b]) => b - a)
+    .map(([item, dollars]) => `${item} ${dollars.toFixed(2)}`)
+    .join(', ');
+
+/** The bill runs until the notifications have expired, so it holds the timers that remove their secrets. */
+async function perMillion(runtime: Runtime, journey: Journey, traffic: Traffic): Promise<Bill> {
+  const bill = await billFor(runtime, async () => {
+    await travel(runtime, journey, traffic);
+    await runtime.advance(LIFETIME_SECONDS);
+  });
+  return Object.fromEntries(Object.entries(bill).map(([item, dollars]) => [item, (dollars * 1e6) / traffic.users.length]));
+}
+
+async function measure(runtime: Runtime, journey: Journey, goal: number): Promise<Figure[]> {
+  await addUsers(runtime, journey, range(STEADY.users));
+  // A user's first notification also makes rows that later ones find.
+  await perMillion(runtime, journey, { ...STEADY, users: range(STEADY.users), serial: 0 });
+  const figures: Figure[] = [];
+  for (const level of [STEADY, ALONE]) {
+    const bill = await perMillion(runtime, journey, { ...level, users: range(level.users), serial: level.users });
+    figures.push({ name: `${journey.name}, ${level.name}`, value: totalOf(bill), unit: '$', goal, detail: describe(bill) });
+  }
+  return figures;
+}
+
+/** What a request's optional parts add, each to an in-app send. */
+async function measureExtras(runtime: Runtime): Promise<Figure[]> {
+  const extras: Record<string, Partial<Traffic>> = {
+    'An idempotency key': { withKey: true },
+    'An event_id': { fields: (user) => ({ event_id: `event-${user}` }) },
+    'A tenant': { fields: () => ({ tenant: 'acme' }) },
+  };
+  const users = range(ALONE.users);
+  await addUsers(runtime, JOURNEYS.email, users);
+  const cost = async (serial: number, extra = {}): Promise<number> =>
+    totalOf(await perMillion(runtime, JOURNEYS.email, { ...ALONE, users, serial, ...extra }));
+  await cost(0);
+  const plain = await cost(1);
+  const figures: Figure[] = [];
+  for (const [name, extra] of Object.entries(extras))
+    figures.push({ name: `${name} adds`, value: (await cost(2 + figures.length, extra)) - plain, unit: '$' });
+  return figures;
+}
+
+export const cost: Part = async () => {
+  const figures: Figure[] = [];
+  for (const [journey, goal] of GOALS) {
+    const measured = await withRuntime({ workMovesClock: true }, async (runtime) => {
+      // SES always has a quota, and keeping to one has a cost.
+      await runtime.local('POST', 'quota', { channel: 'email', per_second: 500 });
+      return measure(runtime, journey, goal);
+    });
+    figures.push(...measured);
+  }
+  return [...figures, ...(await withRuntime({}, measureExtras))];
+};

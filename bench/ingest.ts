@@ -1,0 +1,94 @@
+// Round trips, warm CPU and cold start of the ingest function, the last two beside the baseline.
+import { createHash } from 'node:crypto';
+import type { Call } from '../lib/local/aws/call.js';
+import { type HttpReply, jsonReply } from '../lib/local/http.js';
+import type { Runtime } from '../lib/local/index.js';
+import type { LambdaFunction } from '../lib/local/lambda/function.js';
+import { type Figure, median, type Options, type Part, range, withRuntime } from './figure.js';
+import { build, type Code, codeOf, FunctionProcess } from './process/function-process.js';
+import { startResponder } from './process/responder.js';
+import { addUser, invite, like, receipt, reset, type Send, send } from './workloads.js';
+
+const SENDS: Record<string, Send> = { email: invite, 'in-app': like, 'email and in-app': receipt, 'reset ladder': reset };
+const USERS = 20;
+const WARM_UP_REQUESTS = 3_000;
+const REQUESTS_PER_ROUND = 100;
+
+/** Writes succeed and change nothing, so that every request finds the same facts and no limit stops one. */
+function acceptWrites({ operation, input }: Call): HttpReply | undefined {
+  if (operation === 'PutItem' || operation === 'TransactWriteItems') return jsonReply(200, {});
+  if (operation !== 'SendMessage') return undefined;
+  const MD5OfMessageBody = createHash('md5').update((input as { MessageBody: string }).MessageBody).digest('hex');
+  return jsonReply(200, { MessageId: 'message', MD5OfMessageBody });
+}
+
+const eventFor = (runtime: Runtime, body: object): object => ({
+  rawPath: '/v1/notifications',
+  rawQueryString: '',
+  headers: { authorization: `Bearer ${runtime.key}`, 'content-type': 'application/json' },
+  requestContext: { http: { method: 'POST' } },
+  body: JSON.stringify(body),
+});
+
+async function cpuPerRequest(runtime: Runtime, copy: FunctionProcess, kind: Send, requests: number): Promise<number> {
+  const events = range(requests).map((at) => eventFor(runtime, kind(at % USERS, 1 + at)));
+  const { results, cpuMs } = await copy.run({ events, now: runtime.cloud.core.now() });
+  for (const { statusCode, body } of results as { statusCode: number; body: string }[]) {
+    if (statusCode !== 202 || /rate_limit|duplicate/.test(body)) throw new Error(`A send was not accepted: ${body}`);
+  }
+  return cpuMs / requests;
+}
+
+/** Takes turns, so that whatever else the machine is doing falls on both alike. */
+async function compare(rounds: number, measure: (side: 0 | 1) => Promise<number>): Promise<Omit<Figure, 'name'>> {
+  const pairs: [number, number][] = [];
+  for (const _ of range(rounds)) pairs.push([await measure(0), await measure(1)]);
+  const [ours, bare] = ([0, 1] as const).map((side) => median(pairs.map((pair) => pair[side])).toPrecision(3));
+  return { value: median(pairs.map(([a, b]) => a / b)), unit: '×', detail: `${ours} ms against ${bare} ms` };
+}
+
+async function measureCpu(runtime: Runtime, { node, quick }: Options): Promise<Figure[]> {
+  const responder = await startResponder(runtime, acceptWrites);
+  const { table = '', timersQueue = '' } = runtime.cloud.stack.settings;
+  const ingest = codeOf(runtime, runtime.cloud.functions.named('ingest') as LambdaFunction);
+  const baseline: Code = { ...ingest, root: build('bench/baseline.ts'), env: { TABLE: table, QUEUE: timersQueue } };
+  const start = (side: 0 | 1): FunctionProcess => new FunctionProcess(node, responder, side ? baseline : ingest);
+
+  const cold = await compare(quick ? 7 : 31, (side) => {
+    const copy = start(side);
+    return cpuPerRequest(runtime, copy, invite, 1).finally(() => copy.stop());
+  });
+  const figures: Figure[] = [{ name: 'Ingest cold start, CPU', goal: 1.5, ...cold }];
+
+  const copies = [start(0), start(1)] as const;
+  const mixed: Send = (user, serial = 0) => (Object.values(SENDS)[serial % 4] as Send)(user, serial);
+  for (const copy of copies) await cpuPerRequest(runtime, copy, mixed, WARM_UP_REQUESTS / (quick ? 3 : 1));
+  for (const [name, kind] of Object.entries(SENDS)) {
+    const warm = await compare(quick ? 5 : 21, (side) => cpuPerRequest(runtime, copies[side], kind, REQUESTS_PER_ROUND));
+    figures.push({ name: `Ingest CPU, warm: ${name}`, goal: 2, ...warm });
+  }
+  for (const copy of copies) copy.stop();
+  responder.close();
+  return figures;
+}
+
+/** Each user has had each kind of send an hour before, so that reads bring back real rows. */
+async function countRoundTrips(runtime: Runtime): Promise<Figure> {
+  for (const user of range(USERS)) await addUser(runtime, user, 'phone');
+  await send(runtime, invite(0));
+  await runtime.advance(3_600);
+  const trips: number[] = [];
+  runtime.hooks.onInvocation = (record) => void (record.function === 'ingest' && trips.push(record.round_trips));
+  for (const kind of Object.values(SENDS)) {
+    for (const user of range(USERS)) {
+      const headers = { 'idempotency-key': String(trips.length) };
+      await runtime.request('POST', '/v1/notifications', { ...kind(user), tenant: 'acme', event_id: trips.length }, { headers });
+    }
+  }
+  await runtime.advance(3_600);
+  // The first request in five minutes also reads the keyring.
+  return { name: 'Round trips in a row before the 202, warm', value: Math.max(...trips.slice(1)), unit: '', goal: 3 };
+}
+
+export const ingest: Part = (options) =>
+  withRuntime({}, async (runtime) => [await countRoundTrips(runtime), ...(await measureCpu(runtime, options))]);

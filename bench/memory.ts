@@ -1,0 +1,90 @@
+// Runs the whole stack with each function in a process of its own, on the largest work that it is given.
+import type { Runtime } from '../lib/local/index.js';
+import { eachOf } from '../lib/pipeline/concurrency.js';
+import { addUsers, JOURNEYS, LIFETIME_SECONDS, travel } from './cost/journeys.js';
+import { MB_PER_VCPU } from './cost/prices.js';
+import { type Figure, type Part, range, withRuntime } from './figure.js';
+import { codeOf, FunctionProcess } from './process/function-process.js';
+import type { Outcome } from './process/host.js';
+import { startResponder } from './process/responder.js';
+import { addUser, call, receipt, userId } from './workloads.js';
+
+const BATCH_ROWS = 1_000;
+/** A third of API Gateway's 30 seconds. */
+const BATCH_GOAL_SECONDS = 10;
+
+interface Hosted {
+  name: string;
+  memoryMb: number;
+  copy: FunctionProcess;
+  outcomes: Outcome[];
+}
+
+async function hostFunctions(runtime: Runtime, node: string): Promise<Hosted[]> {
+  const responder = await startResponder(runtime);
+  const { core, functions } = runtime.cloud;
+  return functions.all.map((lambda) => {
+    const code = codeOf(runtime, lambda);
+    const [copy, outcomes] = [new FunctionProcess(node, responder, code), [] as Outcome[]];
+    lambda.invoke = async (event) => {
+      const outcome = await core.scheduler.track('work', copy.run({ events: [event], now: core.now() }));
+      outcomes.push(outcome);
+      return { ok: true, value: outcome.results[0], samples: [] };
+    };
+    return { name: lambda.name, memoryMb: code.memoryMb, copy, outcomes };
+  });
+}
+
+/** The worst case: a cold function, a key to remember, and a new user and an inbox item in every row. */
+async function sendFullBatch(runtime: Runtime, { outcomes, memoryMb }: Hosted): Promise<Figure> {
+  const notifications = range(BATCH_ROWS, 10_000).map((user) => ({
+    ...receipt(user),
+    to: { id: userId(user), email: `user${user}@example.com`, email_verified: true },
+  }));
+  const headers = { 'idempotency-key': 'batch' };
+  const { body } = await runtime.request('POST', '/v1/notifications/batch', { notifications }, { headers });
+  if (body.results?.filter((row: object) => 'id' in row).length !== BATCH_ROWS) throw new Error('The batch failed.');
+  const seconds = (outcomes[0] as Outcome).cpuMs / 1000;
+  const at = (mb: number): number => seconds * Math.max(MB_PER_VCPU / mb, 1);
+  const others = [256, 512, 1_024, MB_PER_VCPU].map((mb) => `${at(mb).toFixed(1)} s at ${mb} MB`);
+  return {
+    name: `A batch of 1,000, CPU time at ingest's ${memoryMb} MB`,
+    value: at(memoryMb),
+    unit: ' s',
+    goal: BATCH_GOAL_SECONDS,
+    detail: others.join(', '),
+  };
+}
+
+async function exerciseTheRest(runtime: Runtime, subscribers: number): Promise<void> {
+  const users = range(subscribers / 10);
+  await addUsers(runtime, JOURNEYS.ladder, users);
+  await travel(runtime, JOURNEYS.ladder, { users, together: users.length, serial: 0 });
+  await eachOf(range(subscribers), async (user) => {
+    await addUser(runtime, user, 'marketing');
+    await call(runtime, 'PUT', `/v1/topics/news/subscribers/${userId(user)}`);
+  });
+  await call(runtime, 'POST', '/v1/broadcasts', { template: 'product_news', topic: 'news', data: { headline: 'News' } });
+  await call(runtime, 'POST', '/v1/notifications/preview', receipt(0));
+  await runtime.advance(LIFETIME_SECONDS);
+}
+
+export const memory: Part = ({ node, quick }) =>
+  withRuntime({}, async (runtime) => {
+    const hosted = await hostFunctions(runtime, node);
+    try {
+      const batch = await sendFullBatch(runtime, hosted.find(({ name }) => name === 'ingest') as Hosted);
+      await exerciseTheRest(runtime, quick ? 160 : 1_600);
+      const used = hosted.filter(({ outcomes }) => outcomes.length > 0);
+      return [
+        batch,
+        ...used.map(({ name, memoryMb, outcomes }) => {
+          const longest = (Math.max(...outcomes.map(({ cpuMs }) => cpuMs)) / 1000) * (MB_PER_VCPU / memoryMb);
+          const detail = `${outcomes.length} invocations; at its ${memoryMb} MB the longest needs ${longest.toFixed(1)} s of CPU`;
+          return { name: `Memory: ${name}`, value: outcomes.at(-1)?.residentMb ?? 0, unit: ' MB', goal: 256, detail };
+        }),
+      ];
+    } finally {
+      for (const { copy } of hosted) copy.stop();
+    }
+  });

@@ -1,0 +1,87 @@
+// The users and sends that every part measures, with ids and links as long as real ones.
+import { createHash } from 'node:crypto';
+import type { Runtime } from '../lib/local/index.js';
+import type { OutboxItem } from '../lib/local/providers/outbox.js';
+
+const token = (...parts: unknown[]): string => createHash('md5').update(parts.join()).digest('hex');
+
+export const userId = (user: number): string => `usr_${token('user', user)}`;
+
+/** Makes a request that must succeed, and returns its body. */
+export async function call<Body>(runtime: Runtime, method: string, path: string, body?: unknown): Promise<Body> {
+  const answer = await runtime.request<Body>(method, path, body);
+  if (answer.status >= 300) throw new Error(`${method} ${path}: ${answer.status} ${JSON.stringify(answer.body)}`);
+  return answer.body;
+}
+
+export type Extra = 'marketing' | 'phone';
+
+/** `phone` stands for a number with its consent, and a device. */
+export async function addUser(runtime: Runtime, user: number, ...extras: Extra[]): Promise<void> {
+  const path = `/v1/users/${userId(user)}`;
+  const phone = extras.includes('phone') ? `+1415${2_000_000 + user}` : undefined;
+  const consent = (channel: string, scope: string): Promise<unknown> =>
+    call(runtime, 'POST', `${path}/consents`, { channel, scope, source: 'signup_form' });
+  await call(runtime, 'PUT', path, { name: `User ${user}`, email: `user${user}@example.com`, email_verified: true, phone });
+  if (extras.includes('marketing')) await consent('email', 'marketing');
+  if (!phone) return;
+  await consent('sms', 'transactional');
+  await call(runtime, 'POST', `${path}/devices`, { token: token('device', user).repeat(5), platform: 'ios' });
+}
+
+/** `serial` makes one send to a user unlike another. */
+export type Send = (user: number, serial?: number) => object;
+
+export const invite: Send = (user, serial) => ({
+  template: 'invite',
+  to: userId(user),
+  data: { invite_url: `https://acme.example/join/${token(user, serial)}` },
+});
+
+export const news: Send = (user, serial = 0) => ({
+  template: 'product_news',
+  to: userId(user),
+  data: { headline: 'Dark mode is here', issue: String(serial) },
+});
+
+export const receipt: Send = (user, serial = 0) => ({
+  template: 'order_receipt',
+  to: userId(user),
+  data: { order_id: `A-${user}-${serial}`, total: '$59.00' },
+});
+
+export const like: Send = (user, serial = 0) => ({
+  template: 'like',
+  to: userId(user),
+  actor: { id: userId(-1 - user), name: 'A reader' },
+  data: { article_id: String(serial) },
+});
+
+export const reset: Send = (user, serial) => ({
+  template: 'password_reset',
+  to: userId(user),
+  data: { token_id: token('id', user, serial), reset_url: `https://acme.example/reset/${token(user, serial)}` },
+});
+
+export const send = (runtime: Runtime, body: object): Promise<{ id: string; created_at: string }> =>
+  call(runtime, 'POST', '/v1/notifications', body);
+
+/** Publishes the provider's word that a message arrived. Push has none. */
+export async function confirmDelivery(runtime: Runtime, message: OutboxItem): Promise<void> {
+  const { channel, to, at: timestamp, provider_message_id: messageId } = message;
+  const email = {
+    eventType: 'Delivery',
+    mail: { timestamp, messageId, destination: [to] },
+    delivery: { timestamp, recipients: [to], smtpResponse: '250 2.6.0 Message received' },
+  };
+  const sms = {
+    eventType: 'TEXT_DELIVERED',
+    eventTimestamp: Date.parse(timestamp),
+    isFinal: true,
+    destinationPhoneNumber: to,
+    messageId,
+    messageStatus: 'DELIVERED',
+  };
+  if (channel === 'email') await runtime.local('POST', 'feedback', { source: 'ses', message: email });
+  if (channel === 'sms') await runtime.local('POST', 'feedback', { source: 'sms', message: sms });
+}
