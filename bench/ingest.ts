@@ -9,7 +9,12 @@ import { build, type Code, codeOf, FunctionProcess } from './process/function-pr
 import { startResponder } from './process/responder.js';
 import { addUser, invite, like, receipt, reset, type Send, send } from './workloads.js';
 
-const SENDS: Record<string, Send> = { email: invite, 'in-app': like, 'email and in-app': receipt, 'reset ladder': reset };
+const SENDS: Record<string, Send> = {
+  email: invite,
+  'in-app': like,
+  'email and in-app': receipt,
+  'reset ladder': reset,
+};
 const USERS = 20;
 const WARM_UP_REQUESTS = 3_000;
 const REQUESTS_PER_ROUND = 100;
@@ -18,7 +23,9 @@ const REQUESTS_PER_ROUND = 100;
 function acceptWrites({ operation, input }: Call): HttpReply | undefined {
   if (operation === 'PutItem' || operation === 'TransactWriteItems') return jsonReply(200, {});
   if (operation !== 'SendMessage') return undefined;
-  const MD5OfMessageBody = createHash('md5').update((input as { MessageBody: string }).MessageBody).digest('hex');
+  const MD5OfMessageBody = createHash('md5')
+    .update((input as { MessageBody: string }).MessageBody)
+    .digest('hex');
   return jsonReply(200, { MessageId: 'message', MD5OfMessageBody });
 }
 
@@ -64,7 +71,9 @@ async function measureCpu(runtime: Runtime, { node, quick }: Options): Promise<F
   const mixed: Send = (user, serial = 0) => (Object.values(SENDS)[serial % 4] as Send)(user, serial);
   for (const copy of copies) await cpuPerRequest(runtime, copy, mixed, WARM_UP_REQUESTS / (quick ? 3 : 1));
   for (const [name, kind] of Object.entries(SENDS)) {
-    const warm = await compare(quick ? 5 : 21, (side) => cpuPerRequest(runtime, copies[side], kind, REQUESTS_PER_ROUND));
+    const warm = await compare(quick ? 5 : 21, (side) =>
+      cpuPerRequest(runtime, copies[side], kind, REQUESTS_PER_ROUND),
+    );
     figures.push({ name: `Ingest CPU, warm: ${name}`, goal: 2, ...warm });
   }
   for (const copy of copies) copy.stop();
@@ -82,7 +91,12 @@ async function countRoundTrips(runtime: Runtime): Promise<Figure> {
   for (const kind of Object.values(SENDS)) {
     for (const user of range(USERS)) {
       const headers = { 'idempotency-key': String(trips.length) };
-      await runtime.request('POST', '/v1/notifications', { ...kind(user), tenant: 'acme', event_id: trips.length }, { headers });
+      await runtime.request(
+        'POST',
+        '/v1/notifications',
+        { ...kind(user), tenant: 'acme', event_id: trips.length },
+        { headers },
+      );
     }
   }
   await runtime.advance(3_600);

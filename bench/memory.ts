@@ -64,7 +64,11 @@ async function exerciseTheRest(runtime: Runtime, subscribers: number): Promise<v
     await addUser(runtime, user, 'marketing');
     await call(runtime, 'PUT', `/v1/topics/news/subscribers/${userId(user)}`);
   });
-  await call(runtime, 'POST', '/v1/broadcasts', { template: 'product_news', topic: 'news', data: { headline: 'News' } });
+  await call(runtime, 'POST', '/v1/broadcasts', {
+    template: 'product_news',
+    topic: 'news',
+    data: { headline: 'News' },
+  });
   await call(runtime, 'POST', '/v1/notifications/preview', receipt(0));
   await runtime.advance(LIFETIME_SECONDS);
 }

@@ -22,7 +22,12 @@ export async function addUser(runtime: Runtime, user: number, ...extras: Extra[]
   const phone = extras.includes('phone') ? `+1415${2_000_000 + user}` : undefined;
   const consent = (channel: string, scope: string): Promise<unknown> =>
     call(runtime, 'POST', `${path}/consents`, { channel, scope, source: 'signup_form' });
-  await call(runtime, 'PUT', path, { name: `User ${user}`, email: `user${user}@example.com`, email_verified: true, phone });
+  await call(runtime, 'PUT', path, {
+    name: `User ${user}`,
+    email: `user${user}@example.com`,
+    email_verified: true,
+    phone,
+  });
   if (extras.includes('marketing')) await consent('email', 'marketing');
   if (!phone) return;
   await consent('sms', 'transactional');

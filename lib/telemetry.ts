@@ -5,13 +5,21 @@ import { METRIC_NAMESPACE, type MetricName, type TemplateMetricName } from './sp
 
 export const logger = new Logger({ serviceName: 'belfry' });
 
-/** An error as a log may hold it. A message can quote what a user sent, so only its class and frames are kept. */
-export function describeError(error: unknown): { error: string; frames?: string[] } {
+/** Belfry's own plain errors, and AWS's about grants and resources, which quote ARNs and never a user's text. */
+const isSafeToQuote = (error: Error): boolean =>
+  error.constructor === Error || /^(AccessDenied|ResourceNotFound)/.test(error.name);
+
+/** An error as a log may hold it. Most messages can quote what a user sent, so only their class and frames are kept. */
+export function describeError(error: unknown): { error: string; error_message?: string; frames?: string[] } {
   // Belfry's own refusals are written to be shown.
   if (error instanceof Refusal) return { error: error.message };
   if (!(error instanceof Error)) return { error: typeof error };
   const frames = error.stack?.split('\n').filter((line) => line.startsWith('    at '));
-  return { error: error.name, frames: frames?.slice(0, 5).map((line) => line.trim()) };
+  return {
+    error: error.name,
+    error_message: isSafeToQuote(error) ? error.message : undefined,
+    frames: frames?.slice(0, 5).map((line) => line.trim()),
+  };
 }
 
 export function emitCounts(

@@ -26,7 +26,9 @@ async function perMillion(runtime: Runtime, journey: Journey, traffic: Traffic):
     await travel(runtime, journey, traffic);
     await runtime.advance(LIFETIME_SECONDS);
   });
-  return Object.fromEntries(Object.entries(bill).map(([item, dollars]) => [item, (dollars * 1e6) / traffic.users.length]));
+  return Object.fromEntries(
+    Object.entries(bill).map(([item, dollars]) => [item, (dollars * 1e6) / traffic.users.length]),
+  );
 }
 
 async function measure(runtime: Runtime, journey: Journey, goal: number): Promise<Figure[]> {
@@ -36,7 +38,13 @@ async function measure(runtime: Runtime, journey: Journey, goal: number): Promis
   const figures: Figure[] = [];
   for (const level of [STEADY, ALONE]) {
     const bill = await perMillion(runtime, journey, { ...level, users: range(level.users), serial: level.users });
-    figures.push({ name: `${journey.name}, ${level.name}`, value: totalOf(bill), unit: '$', goal, detail: describe(bill) });
+    figures.push({
+      name: `${journey.name}, ${level.name}`,
+      value: totalOf(bill),
+      unit: '$',
+      goal,
+      detail: describe(bill),
+    });
   }
   return figures;
 }

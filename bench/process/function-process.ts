@@ -43,7 +43,10 @@ export class FunctionProcess {
     this.child = fork(host, {
       execPath: node,
       // Lambda sizes the heap by the function's memory.
-      execArgv: [`--max-old-space-size=${Math.floor(memoryMb * 0.9)}`, `--max-semi-space-size=${Math.floor(memoryMb / 20)}`],
+      execArgv: [
+        `--max-old-space-size=${Math.floor(memoryMb * 0.9)}`,
+        `--max-semi-space-size=${Math.floor(memoryMb / 20)}`,
+      ],
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
       env: {
         ...env,

@@ -21,6 +21,14 @@ function canonical(value: unknown): unknown {
   };
 }
 
+interface KeyedRequest {
+  services: Services;
+  http: HttpRequest;
+  params: object;
+  key: ApiKey;
+  json: unknown;
+}
+
 export interface Answer<T> {
   value: T;
   replayed: boolean;
@@ -31,18 +39,13 @@ export class Idempotency {
   private readonly slotFor?: (part: number | undefined) => Slot<Remembered>;
   private readonly fingerprint: string = '';
 
-  constructor({
-    services: { keyring },
-    http,
-    key,
-    json,
-  }: { services: Services; http: HttpRequest; key: ApiKey; json: unknown }) {
+  constructor({ services: { keyring }, http, params, key, json }: KeyedRequest) {
     const name = http.headers[HEADER.toLowerCase()]?.trim();
     if (name === undefined) return;
     if (name === '' || name.length > LONGEST_KEY)
       throw invalid(HEADER, `${HEADER} must have 1 to ${LONGEST_KEY} characters.`);
     this.slotFor = (part) => rememberedAt(keyring.hash('idempotency', key.id, name, part));
-    this.fingerprint = keyring.hash('request', http.path, canonical(json));
+    this.fingerprint = keyring.hash('request', http.path, params, canonical(json));
   }
 
   get isOn(): boolean {

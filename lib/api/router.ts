@@ -13,34 +13,50 @@ function matches(pattern: string, segments: string[]): boolean {
   );
 }
 
-function readParam(name: string, segment: string): string {
-  let value: string;
+function decode(name: string, segment: string): string {
   try {
-    value = decodeURIComponent(segment);
+    return decodeURIComponent(segment);
   } catch {
     throw unreadable(`The path's ${name} is not valid percent-encoding. Write % as %25.`);
   }
+}
+
+/**
+ * API Gateway decodes a path before Lambda sees it, so a value with `/`, `?` or `%` cannot travel there. It goes in
+ * the query instead, with `-` in its place: `/v1/users/-/devices?path.id=team%2F7`.
+ */
+function takeParam(name: string, segment: string, query: URLSearchParams): string {
+  const field = `path.${name}`;
+  const moved = query.get(field);
+  query.delete(field);
+  if (moved !== null && segment !== '-') throw invalid(field, `With ${field}, write - for the path's ${name}.`);
+  if (moved === '') throw invalid(field, `${field} must not be empty.`);
+  const value = moved ?? decode(name, segment);
   const longest = name === 'token' ? LONGEST_TOKEN : LONGEST_ID;
   if ([...value].length > longest) throw invalid(name, `${name} may have at most ${longest} characters.`);
   return value;
 }
 
+export interface Match {
+  route: Route;
+  params: Record<string, string>;
+  /** Without the entries that stood for parameters. */
+  query: Record<string, string>;
+}
+
 /** Of routes that fit, the first listed wins. */
-export function findRoute(
-  routes: Route[],
-  method: string,
-  path: string,
-): { route: Route; params: Record<string, string> } {
+export function findRoute(routes: Route[], method: string, path: string, queryText = ''): Match {
   const segments = path.replace(/(?<=.)\/$/, '').split('/');
   const fitting = routes.filter((candidate) => matches(candidate.path, segments));
   const route = fitting.find((candidate) => candidate.method === (method === 'HEAD' ? 'GET' : method));
   if (!route && fitting.length === 0) throw notFound('There is no such route. GET /v1/openapi.json lists them.');
   if (!route)
     throw new Refusal(405, 'method_not_allowed', `This path takes ${fitting.map((each) => each.method).join(' or ')}.`);
-  const params = route.path
-    .split('/')
-    .flatMap((part, at) =>
-      part.startsWith('{') ? [[part.slice(1, -1), readParam(part.slice(1, -1), segments[at] ?? '')]] : [],
-    );
-  return { route, params: Object.fromEntries(params) };
+  const query = new URLSearchParams(queryText);
+  const params: Match['params'] = {};
+  for (const [at, part] of route.path.split('/').entries()) {
+    const name = part.slice(1, -1);
+    if (part.startsWith('{')) params[name] = takeParam(name, segments[at] ?? '', query);
+  }
+  return { route, params, query: Object.fromEntries(query) };
 }

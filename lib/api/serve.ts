@@ -56,12 +56,12 @@ const userOf = async (services: Services, http: HttpRequest): Promise<string> =>
   (await import('../pipeline/sessions.js')).checkToken(services, bearerOf(http));
 
 async function run(routes: Route[], services: Services, http: HttpRequest): Promise<HttpResponse> {
-  const { route, params } = findRoute(routes, http.method, http.path);
+  const { route, params, query: givenQuery } = findRoute(routes, http.method, http.path, http.query);
   const { access, maxBytes = MAX_BODY_BYTES } = route;
   const key = typeof access === 'string' ? undefined : await authenticate(services.table, http, access);
   const userId = access === 'user' ? await userOf(services, http) : undefined;
   if (http.body.length > maxBytes) throw tooLarge(`The body has ${http.body.length} bytes, and may have ${maxBytes}.`);
-  const query = route.query && check(route.query, Object.fromEntries(new URLSearchParams(http.query)));
+  const query = route.query && check(route.query, givenQuery);
   const json = route.body && readJson(http.body);
   const body = route.body && check(route.body, json);
   const answer = await audited(route, { services, http, params, query, json, body, key, userId } satisfies Call);

@@ -42,6 +42,11 @@ const sender = { from: mailbox, replyTo: mailbox.optional() };
 const secret = resource("a secret, such as Secret.fromSecretNameV2(stack, 'Id', 'name')");
 const topic = resource("an SNS topic, such as Topic.fromTopicArn(stack, 'Id', arn)");
 const httpsUrl = text((value) => URL.parse(value)?.protocol === 'https:', 'use a whole https:// URL');
+/** Loopback reaches nothing from Lambda, and lets a webhook be tried on the local runtime. */
+const webhookUrl = text(
+  (value) => /^https:\/\/|^http:\/\/(127\.0\.0\.1|localhost)(:\d+)?\//.test(URL.parse(value)?.href ?? ''),
+  'use a whole https:// URL',
+);
 const perSecond = z.number().positive('use a rate above 0').optional();
 
 const email = z.strictObject({
@@ -76,7 +81,7 @@ const sms = z.discriminatedUnion(
 );
 
 const webhook = z.strictObject({
-  url: httpsUrl,
+  url: webhookUrl,
   secret,
   types: z.array(z.enum(STATUS_EVENT_TYPES)).min(1, 'name a type, or leave it out for all').optional(),
 });

@@ -2,6 +2,7 @@ import { isDigestItem } from '../domain/decide.js';
 import { jobsOf, type Notification } from '../domain/notification.js';
 import { channelsOf, isMandatory } from '../domain/preferences.js';
 import type { ContentOf, RenderInput } from '../render/content.js';
+import { render, renderDigestLine } from '../render/index.js';
 import type { Channel, TemplatePolicy, TemplateVersion } from '../spec/compiled.js';
 import { maskSecrets } from '../spec/data.js';
 import { Unit } from '../store/unit.js';
@@ -22,8 +23,6 @@ export async function renderAll(
   version: TemplateVersion,
   given: RenderInput,
 ): Promise<Contents> {
-  // Loaded late, so that a send's cold start does not pay for the template engine.
-  const { render, renderDigestLine } = await import('../render/index.js');
   const unsubscribeUrl = isMandatory(policy.category) ? undefined : `${settings.publicUrl}/v1/unsubscribe/preview`;
   const input = { ...given, data: maskSecrets(version.data, given.data), unsubscribeUrl };
   const group = { actors: input.actor ? [input.actor] : [], actorCount: 1, count: 1 };

@@ -7,6 +7,7 @@ import {
   UpdateCommand,
 } from '@aws-sdk/lib-dynamodb';
 import { unavailable } from '../domain/errors.js';
+import { CLIENT_SETTINGS } from './client-settings.js';
 import { pause, Reader } from './reader.js';
 import { isLive, type Row, type RowKey, type Slot, valueIn } from './rows.js';
 import { type Operation, Unit, type Write } from './unit.js';
@@ -14,13 +15,13 @@ import { type Operation, Unit, type Write } from './unit.js';
 const MAX_TRIES = 60;
 
 export function documentClient(): DynamoDBDocumentClient {
-  const requestHandler = { connectionTimeout: 1_000, requestTimeout: 5_000, throwOnRequestTimeout: true };
-  return DynamoDBDocumentClient.from(new DynamoDBClient({ requestHandler }), {
+  return DynamoDBDocumentClient.from(new DynamoDBClient(CLIENT_SETTINGS), {
     marshallOptions: { removeUndefinedValues: true },
   });
 }
 
-const LOST_RACE = ['ConditionalCheckFailedException', 'TransactionConflictException', 'TransactionInProgressException'];
+/** Not `TransactionInProgressException`: that is our own earlier try, which may still commit. */
+const LOST_RACE = ['ConditionalCheckFailedException', 'TransactionConflictException'];
 const WORTH_RETRYING = [
   'None',
   'ConditionalCheckFailed',

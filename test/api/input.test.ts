@@ -157,6 +157,10 @@ describe('users', () => {
     await createUser(belfry, { id });
     expect((await send('login_code', id)).to).toBe(id);
     expect((await belfry.request('GET', `/v1/users/${encodeURIComponent(id.toLowerCase())}`)).status).toBe(404);
+    const inQuery = `path.id=${encodeURIComponent(id)}`;
+    expect((await ok(belfry, 'GET', `/v1/users/-/notifications?limit=1&${inQuery}`)).items).toMatchObject([{ to: id }]);
+    for (const path of [`/v1/users/other?${inQuery}`, '/v1/users/-?path.id='])
+      expect((await belfry.request('GET', path)).body.error.field).toBe('path.id');
   });
 
   test('a token has one owner, and signing out drops devices and voids user tokens', async () => {

@@ -1,0 +1,86 @@
+// The routes of the ingest function.
+import * as z from 'zod';
+import { CaseFile } from '../../pipeline/case-file.js';
+import { resend } from '../../pipeline/resend.js';
+import { acceptBatch } from '../batch.js';
+import { Idempotency, replyWith } from '../idempotency.js';
+import { found, notificationId, visibleTo } from '../lookups.js';
+import { type Route, route, SEND } from '../route.js';
+import { acceptAndView, permittedOrder, personalFields, readFirst, sendRequest } from '../send-request.js';
+import { viewNotification } from '../views.js';
+
+export const MAX_BATCH_ROWS = 1_000;
+
+export const INGEST_ROUTES: Route[] = [
+  route({
+    id: 'send',
+    method: 'POST',
+    path: '/v1/notifications',
+    summary: 'Send a notification',
+    access: SEND,
+    status: 202,
+    body: sendRequest,
+    idempotent: true,
+    unaudited: true,
+    async handle(call) {
+      const { services, key, body } = call;
+      const idempotency = new Idempotency(call);
+      const order = permittedOrder(services, key, body);
+      const answer = await services.table.transact(async (unit, attempt) => {
+        await readFirst(services, unit, order, idempotency);
+        return idempotency.once(unit, () => acceptAndView(services, unit, order, attempt), {
+          personal: personalFields(order),
+        });
+      });
+      return replyWith(202, answer);
+    },
+  }),
+  route({
+    id: 'sendBatch',
+    method: 'POST',
+    path: '/v1/notifications/batch',
+    summary: 'Send up to 1,000 notifications, each accepted or refused on its own',
+    access: SEND,
+    status: 202,
+    body: z.strictObject({
+      notifications: z.array(z.unknown()).max(MAX_BATCH_ROWS, 'may have at most 1,000 rows. Split the batch.'),
+    }),
+    maxBytes: 4 * 1024 * 1024,
+    idempotent: true,
+    unaudited: true,
+    async handle(call) {
+      const { services, key, body } = call;
+      const idempotency = new Idempotency(call);
+      const { replayed } = await services.table.transact((unit) => idempotency.once(unit, async () => ({})));
+      return replyWith(202, {
+        value: { results: await acceptBatch(services, key, idempotency, body.notifications) },
+        replayed,
+      });
+    },
+  }),
+  route({
+    id: 'resend',
+    method: 'POST',
+    path: '/v1/notifications/{id}/resend',
+    summary: 'Send it again as a new notification, with the same version and expiry',
+    access: SEND,
+    status: 202,
+    idempotent: true,
+    audit: ({ params }) => ({ notification_id: params.id }),
+    async handle(call) {
+      const { services, key, params } = call;
+      const idempotency = new Idempotency(call);
+      const answer = await services.table.transact(async (unit, attempt) => {
+        const [file] = await Promise.all([
+          CaseFile.open(services, unit, notificationId(params.id)),
+          idempotency.recall(unit),
+        ]);
+        const personal = personalFields(visibleTo(key, file?.notification));
+        return idempotency.once(unit, async () => viewNotification(await resend(services, found(file), attempt)), {
+          personal,
+        });
+      });
+      return replyWith(202, answer);
+    },
+  }),
+];
