@@ -1,0 +1,109 @@
+// What users, operators and providers do while notifications are on their way.
+import type { Driver } from './driver.js';
+import type { Person } from './evidence.js';
+import { CONSENTS, grant } from './people.js';
+
+const iso = (time: number) => new Date(time).toISOString();
+const aWhile = ({ dice }: Driver) => dice.pick([2, 20, 60, 200, 900]);
+
+const publish = ({ runtime }: Driver, source: string, message: object) =>
+  runtime.local('POST', 'feedback', { source, message });
+
+/** Feedback goes through a queue, so it counts from when the API shows it. */
+async function untilListed(driver: Driver, address: string, isListed: boolean) {
+  for (let tries = 0; tries < 40; tries++) {
+    const { items } = await driver.call('GET', `/v1/suppressions?address=${encodeURIComponent(address)}`);
+    if (items.length > 0 === isListed) return;
+    await driver.sleep(Math.min(4 ** tries, 900));
+  }
+  throw new Error(`The suppression of ${address} never ${isListed ? 'began' : 'ended'}.`);
+}
+
+async function bounce(driver: Driver, { id, email, verified }: Person) {
+  if (!verified) return;
+  const report = async () => {
+    const bounce = {
+      timestamp: iso(driver.now),
+      bounceType: 'Permanent',
+      bouncedRecipients: [{ emailAddress: email }],
+    };
+    await publish(driver, 'ses', { eventType: 'Bounce', mail: {}, bounce });
+    await untilListed(driver, email, true);
+  };
+  const verify = () => driver.call('POST', `/v1/users/${id}/email/verify`);
+  await driver.raiseFor(aWhile(driver), `bounce:${email}`, report, verify);
+}
+
+async function stop(driver: Driver, { phone }: Person) {
+  if (!phone) return;
+  const text = (messageBody: string) => async () => {
+    await publish(driver, 'sms_inbound', { originationNumber: phone, messageBody });
+    await untilListed(driver, phone, messageBody === 'STOP');
+  };
+  await driver.raiseFor(aWhile(driver), `stop:${phone}`, text('STOP'), text('START'));
+}
+
+function optOut(driver: Driver, { id }: Person) {
+  const [category, channel] = driver.dice
+    .pick(['marketing:email', 'marketing:sms', 'marketing:push', 'social:email'])
+    .split(':');
+  const set = (on: boolean) => () =>
+    driver.call('PUT', `/v1/users/${id}/preferences`, { categories: { [category!]: { [channel!]: on } } });
+  return driver.raiseFor(aWhile(driver), `opt_out:${id}:${category}:${channel}`, set(false), set(true));
+}
+
+async function withdraw(driver: Driver, person: Person) {
+  const consent = driver.dice.pick(CONSENTS);
+  if (!person.phone) return;
+  const ask = () => driver.call('DELETE', `/v1/users/${person.id}/consents/${consent}`);
+  await driver.raiseFor(aWhile(driver), `withdrawn:${person.id}:${consent}`, ask, () => grant(driver, person, consent));
+}
+
+function hold(driver: Driver, { id }: Person) {
+  const path = `/v1/users/${id}/legal-hold`;
+  const place = () => driver.call('PUT', path, { reason: 'A dispute' });
+  return driver.raiseFor(aWhile(driver), `hold:${id}`, place, () => driver.call('DELETE', path));
+}
+
+const readAll = (driver: Driver, { id }: Person) =>
+  driver.raise(`read_all:${id}`, () => driver.call('POST', '/v1/me/inbox/read-all', undefined, { as: id }));
+
+export const PERSONAL_CHANGES = [bounce, stop, optOut, withdraw, hold, readAll];
+
+export function pause(driver: Driver) {
+  const target = `channel:${driver.dice.pick(['email', 'sms', 'push', 'in_app'])}`;
+  const set = (method: string, body?: object) => () => driver.call(method, `/v1/pauses/${target}`, body);
+  return driver.raiseFor(driver.dice.between(5, 90), `pause:${target}`, set('PUT', {}), set('DELETE'));
+}
+
+export const rollOut = (driver: Driver) =>
+  driver.call('PUT', '/v1/templates/order_receipt/rollout', {
+    version: 2,
+    percent: driver.dice.pick([0, 30, 60, 100]),
+  });
+
+export async function redrive(driver: Driver) {
+  for (const queue of ['email', 'feedback', 'timers', 'stream'])
+    await driver.call('POST', `/v1/dead-letters/${queue}/redrive`, {});
+}
+
+/** Reports on a message that a provider accepted: at once, which may overtake the sender's own write, or later. */
+export function sendReceipts(driver: Driver, call: { channel: string; to: string; notification_id?: string }) {
+  const { dice, log } = driver;
+  const { channel, to, notification_id: id } = call;
+  if (!id || channel === 'push' || !dice.chance(0.35)) return;
+  const status = dice.chance(0.9) ? 'delivered' : 'bounced';
+  driver.after(dice.pick([0, 0, 2, 40]), () => {
+    log.receipts.push({ id, channel, status });
+    const timestamp = iso(driver.now);
+    if (channel === 'sms') {
+      const eventType = status === 'delivered' ? 'TEXT_DELIVERED' : 'TEXT_UNREACHABLE';
+      const context = { notification_id: id };
+      return publish(driver, 'sms', { eventType, eventTimestamp: driver.now, destinationPhoneNumber: to, context });
+    }
+    const mail = { tags: { notification_id: [id] } };
+    if (status === 'delivered') return publish(driver, 'ses', { eventType: 'Delivery', mail, delivery: { timestamp } });
+    const bounce = { timestamp, bounceType: 'Transient', bounceSubType: 'MailboxFull', bouncedRecipients: [] };
+    return publish(driver, 'ses', { eventType: 'Bounce', mail, bounce });
+  });
+}

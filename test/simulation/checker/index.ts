@@ -1,0 +1,33 @@
+import type { Evidence } from '../evidence.js';
+import { openCases } from './case.js';
+import {
+  everyChannelEnded,
+  noEmailLost,
+  noSmsTwice,
+  oneNotificationPerRequest,
+  oneTemplateVersion,
+  trueRecords,
+} from './delivery.js';
+import { oneInboxItemPerEvent, trueUnreadCount } from './inbox.js';
+import { noLimitPassed } from './limits.js';
+import { noSendAgainstASuppression } from './suppressions.js';
+
+const PROMISES = {
+  'no SMS twice': noSmsTwice,
+  'no accepted email lost': noEmailLost,
+  'one inbox item per event': oneInboxItemPerEvent,
+  'a true unread count': trueUnreadCount,
+  'no send against a suppression': noSendAgainstASuppression,
+  'no limit passed': noLimitPassed,
+  'one template version': oneTemplateVersion,
+  'every channel ended': everyChannelEnded,
+  'one notification per request': oneNotificationPerRequest,
+  'true records': trueRecords,
+};
+
+export function check(evidence: Evidence) {
+  const findings = openCases(evidence);
+  return Object.entries(PROMISES).flatMap(([promise, problemsIn]) =>
+    [...problemsIn(findings)].map(([about, problem]) => ({ promise, about, problem })),
+  );
+}

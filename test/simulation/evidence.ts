@@ -1,0 +1,94 @@
+// All that the checker is shown. Times in the driver's log are epoch milliseconds.
+
+export interface Person {
+  id: string;
+  email: string;
+  verified: boolean;
+  phone?: string;
+  tokens: string[];
+  utcOffsetHours: number;
+}
+
+/** A request that was answered 202. */
+export interface Order {
+  /** Requests with the same event must all be answered with one notification. */
+  event: string;
+  user: string;
+  /** Equal on orders that the burst limit counts as alike. */
+  likeness: string;
+  answer: NotificationRecord;
+}
+
+/** Something that the driver put in the way of sending, such as `hold:ada`, and perhaps took away again. */
+export interface Barrier {
+  asked: number;
+  confirmed?: number;
+  liftAsked?: number;
+  lifted?: number;
+}
+
+export interface DriverLog {
+  people: Map<string, Person>;
+  orders: Order[];
+  broadcasts: { id: string; subscribers: string[] }[];
+  barriers: Map<string, Barrier[]>;
+  receipts: { id: string; channel: string; status: 'delivered' | 'bounced' }[];
+}
+
+export interface ChannelRecord {
+  status: string;
+  suppression_reason?: string;
+  suppression_detail?: string;
+  retry_at?: string;
+  digest_id?: string;
+  waiting_for?: string;
+}
+
+export interface NotificationRecord {
+  id: string;
+  template: string;
+  template_version: number;
+  category: string;
+  to: string;
+  created_at: string;
+  send_at?: string;
+  actor?: string;
+  tenant?: string;
+  event_id?: string;
+  resend_of?: string;
+  broadcast_id?: string;
+  channels: Record<string, ChannelRecord>;
+  attempts: { channel: string; status: string; at: string; template_version: number; provider_response?: string }[];
+}
+
+export interface ProviderCall {
+  channel: string;
+  to: string;
+  at: string;
+  notification_id?: string;
+  outcome: 'accepted' | 'rejected';
+  error?: string;
+  subject?: string;
+}
+
+export interface InboxItem {
+  id: string;
+  title: string;
+  is_read: boolean;
+}
+
+export interface InboxRecord {
+  listed: InboxItem[];
+  archived: InboxItem[];
+  unread: InboxItem[];
+  count: number;
+}
+
+export interface Evidence {
+  log: DriverLog;
+  outbox: ProviderCall[];
+  records: NotificationRecord[];
+  inboxes: Map<string, InboxRecord>;
+  /** Messages still in a queue, by the queue's name. */
+  leftovers: Record<string, number>;
+}

@@ -1,0 +1,91 @@
+import type { CallInfo, Runtime, Verdict } from '../../lib/local/index.js';
+import type { Dice } from './dice.js';
+import type { Driver } from './driver.js';
+
+const RATES = { awsCall: 0.02, providerCall: 0.12, message: 0.1, streamBatch: 0.15, indexWrite: 0.2 };
+const ANY_CALL: Verdict[] = ['crash_before', 'crash_after', 'lost_reply', 'throttle'];
+const PROVIDERS = /^(ses|sms-voice|fcm)$/;
+
+/** For minutes on end, so that retries run out: stream records die, ladders fail and dead letters pile up. */
+const BLACKOUTS: Record<string, (call: CallInfo) => Verdict | false> = {
+  dispatch: (call) => call.function.startsWith('dispatch') && 'crash_before',
+  climb: (call) => call.function === 'climb' && 'crash_before',
+  timers: (call) => call.function === 'timers' && 'crash_before',
+  'send-sms': (call) => call.function === 'send-sms' && 'crash_before',
+  sqs: (call) => call.service === 'sqs' && 'throttle',
+  states: (call) => call.service === 'states' && 'throttle',
+  ses: (call) => call.service === 'ses' && 'throttle',
+};
+
+function verdictsFor({ operation }: CallInfo): Verdict[] {
+  if (/^(TransactWriteItems|PutItem|UpdateItem|DeleteItem)$/.test(operation))
+    return [...ANY_CALL, 'transaction_conflict'];
+  return operation.includes('Batch') ? [...ANY_CALL, 'partial_batch'] : ANY_CALL;
+}
+
+/** Strikes the stack's calls, queues, stream and indexes, and counts what it did. */
+export class Faults {
+  readonly counts: Record<string, number> = {};
+  calls = 0;
+  private readonly blackouts = new Set<string>();
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly dice: Dice,
+  ) {}
+
+  start() {
+    const { dice } = this;
+    const { hooks } = this.runtime;
+    hooks.intercept = (call) => this.judge(call);
+    hooks.queueMessage = () => {
+      if (!dice.chance(RATES.message)) return undefined;
+      if (dice.chance(0.5)) return this.count('duplicate_message', { copies: dice.between(2, 3) });
+      return this.count('late_message', { delaySeconds: dice.pick([1, 5, 29, 30, 61, 200, 400]) });
+    };
+    hooks.streamBatch = (_, records) => {
+      if (!dice.chance(RATES.streamBatch)) return records;
+      return this.count('jumbled_stream_batch', dice.shuffled([...records, dice.pick(records)]));
+    };
+    hooks.indexLagMs = () =>
+      dice.chance(RATES.indexWrite) ? this.count('stale_index', dice.between(1, 90) * 1000) : 0;
+  }
+
+  async stop() {
+    for (const name of Object.keys(this.runtime.hooks)) Reflect.deleteProperty(this.runtime.hooks, name);
+    await this.runtime.fault('email', 'transient', 0);
+  }
+
+  async blackOut(driver: Driver) {
+    const name = this.dice.pick(Object.keys(BLACKOUTS));
+    this.blackouts.add(this.count('blackout', name));
+    await driver.sleep(this.dice.between(20, 240));
+    this.blackouts.delete(name);
+  }
+
+  /** The provider answers, and says no. Five in a row to one address are enough for a dead letter. */
+  async refuse({ log }: Driver) {
+    const { dice, runtime } = this;
+    const { email, tokens } = dice.pick([...log.people.values()]);
+    const kind = this.count('provider_refusal', dice.weighted({ any: 6, address: 3, token: 1 }));
+    if (kind === 'address') await runtime.fault('email', 'transient', dice.between(2, 6), { to: email });
+    else if (kind === 'token' && tokens[0]) await runtime.fault('push', 'unregistered', 1, { to: tokens[0] });
+    else await runtime.fault(dice.pick(['email', 'sms', 'push']), dice.pick(['transient', 'permanent']));
+  }
+
+  private judge(call: CallInfo): Verdict {
+    this.calls++;
+    for (const name of this.blackouts) {
+      const verdict = BLACKOUTS[name]!(call);
+      if (verdict) return this.count(verdict, verdict);
+    }
+    if (!this.dice.chance(PROVIDERS.test(call.service) ? RATES.providerCall : RATES.awsCall)) return 'proceed';
+    const verdict = this.dice.pick(verdictsFor(call));
+    return this.count(verdict, verdict);
+  }
+
+  private count<T>(name: string, value: T): T {
+    this.counts[name] = (this.counts[name] ?? 0) + 1;
+    return value;
+  }
+}

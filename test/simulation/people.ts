@@ -1,0 +1,39 @@
+import type { Driver } from './driver.js';
+import type { Person } from './evidence.js';
+
+export const TOPIC = 'news';
+export const CONSENTS = ['sms/transactional', 'sms/marketing', 'email/marketing', 'push/marketing'];
+
+export function grant(driver: Driver, { id }: Person, consent: string) {
+  const [channel, scope] = consent.split('/');
+  return driver.call('POST', `/v1/users/${id}/consents`, { channel, scope, source: 'signup_form', written: true });
+}
+
+/** Every tenth person shares an address and a number with the one before. */
+export async function addPerson(driver: Driver, index: number) {
+  const { dice, log } = driver;
+  const household = index % 10 === 9 ? index - 1 : index;
+  const person: Person = {
+    id: `user-${index}`,
+    email: `home-${household}@example.com`,
+    verified: dice.chance(0.95),
+    phone: dice.chance(0.9) ? `+1415${2_000_000 + household}` : undefined,
+    tokens: Array.from({ length: dice.pick([0, 1, 1, 1, 2]) }, (_, device) => `token-${index}-${device}`),
+    utcOffsetHours: dice.pick([0, 0, 9]),
+  };
+  const { id, email, verified, phone, tokens, utcOffsetHours } = person;
+  const path = `/v1/users/${id}`;
+  const time_zone = utcOffsetHours === 0 ? 'UTC' : 'Asia/Tokyo';
+  await driver.call('PUT', path, { email, email_verified: verified, phone, time_zone });
+  for (const token of tokens) await driver.call('POST', `${path}/devices`, { token, platform: 'ios' });
+  for (const consent of CONSENTS) if (phone || !consent.startsWith('sms')) await grant(driver, person, consent);
+  if (dice.chance(0.6)) await driver.call('PUT', `${path}/preferences`, { digest: true });
+  else await driver.raise(`digest_off:${id}`, async () => {});
+  log.people.set(id, person);
+}
+
+/** A few people get a third of everything, so that they reach their limits and their records are fought over. */
+export function somebody({ dice, log }: Driver): Person {
+  const among = dice.chance(0.3) ? Math.ceil(log.people.size / 20) : log.people.size;
+  return log.people.get(`user-${dice.between(0, among - 1)}`)!;
+}
