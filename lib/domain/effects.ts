@@ -61,12 +61,11 @@ const isOverBudget = (notification: Notification | undefined): boolean =>
   notification?.channels.sms?.suppression_detail === 'sms_budget';
 
 export function effectsOf(before: Notification | undefined, after: Notification): Effects {
-  const { ladder } = after;
-  const lastJob = before?.jobs.email;
+  const { ladder, dead_letter_deadline } = after;
   return {
     tickets: newTickets(before, after),
     ladder: ladder?.machine_at && !before?.ladder?.machine_at ? ladder : undefined,
-    deadLetter: Boolean(lastJob && !after.jobs.email && after.channels.email?.dead_letter),
+    deadLetter: dead_letter_deadline !== undefined && dead_letter_deadline !== before?.dead_letter_deadline,
     overBudget: isOverBudget(after) && !isOverBudget(before),
     counters: newCounters(before, after),
     events: newEvents(before, after),

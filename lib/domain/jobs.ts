@@ -55,15 +55,32 @@ export function claim(job: Job, by: string, now: Instant): void {
   if (!job.probe) job.calls = (job.calls ?? 0) + 1;
 }
 
+/** Undoes `claim`, which only its own worker may do, and only before the call. */
+export function unclaim(job: Job): void {
+  job.stage = 'queue';
+  delete job.claim;
+  if (!job.probe) job.calls = (job.calls ?? 1) - 1;
+}
+
 export const isClaimed = (job: Job, now: Instant): boolean =>
   job.claim !== undefined && secondsBetween(job.claim.at, now) < LEASE_SECONDS;
 
 export const hasCallsLeft = (channel: Channel, job: Job): boolean => (job.calls ?? 0) < MAX_CALLS[channel];
 
-export function giveUp(notification: Notification, channel: Channel): void {
+export function giveUp(notification: Notification, channel: Channel, now: Instant): void {
   endChannel(notification, channel, 'failed');
   const state = notification.channels[channel];
-  if (channel === 'email' && state?.status === 'failed') state.dead_letter = true;
+  if (channel !== 'email' || state?.status !== 'failed') return;
+  state.dead_letter = true;
+  notification.dead_letter_deadline = plus(now, PATIENCE.urgent);
+}
+
+/** The stream record that was to post the dead letter may have died, so a new deadline asks for it again. */
+export function chaseDeadLetter(notification: Notification, now: Instant): void {
+  const { dead_letter_deadline: deadline, channels, expires_at } = notification;
+  if (!deadline || deadline > now) return;
+  const isWanted = channels.email?.dead_letter && now < expires_at;
+  notification.dead_letter_deadline = isWanted ? plus(now, PATIENCE.urgent) : undefined;
 }
 
 /** The worker that held the claim never came back. An SMS stays in doubt; email and push are tried again. */
@@ -72,7 +89,7 @@ export function abandonClaim(notification: Notification, channel: Channel, job: 
   addAttempt(notification, { channel, status: 'unknown', at, provider_response: 'The sender stopped mid-call' });
   if (channel === 'sms') endChannel(notification, channel, 'unknown');
   else if (hasCallsLeft(channel, job)) enqueue(notification, channel, now);
-  else giveUp(notification, channel);
+  else giveUp(notification, channel, now);
 }
 
 /** About 5, 20 and 80 seconds. `random` is in [0, 1). */
@@ -91,5 +108,5 @@ export function dueAt(notification: Notification): Instant | undefined {
     if (job.stage === 'provider') return job.deadline;
     return earliest([expires_at, job.stage === 'rung' ? rungDue(notification) : (job.deadline ?? job.until)]);
   });
-  return earliest([...times, notification.secrets ? expires_at : undefined]);
+  return earliest([...times, notification.dead_letter_deadline, notification.secrets ? expires_at : undefined]);
 }

@@ -2,10 +2,10 @@
 import { pausesOn, versionFor } from '../domain/controls.js';
 import { isDigestItem } from '../domain/decide.js';
 import { idFloor, newNotificationId, recipientOf } from '../domain/ids.js';
-import { abandonClaim, enqueue, remind, wait } from '../domain/jobs.js';
+import { abandonClaim, chaseDeadLetter, enqueue, remind, wait } from '../domain/jobs.js';
 import { settleLadder, stoppedByAcknowledgement, takeRung } from '../domain/ladder.js';
 import { type Job, jobsOf, type Notification } from '../domain/notification.js';
-import { type Instant, later, plus } from '../domain/time.js';
+import { type Instant, later, MINUTE, plus } from '../domain/time.js';
 import type { Channel } from '../spec/compiled.js';
 import { digestDraftAt } from '../store/inbox.js';
 import { CaseFile } from './case-file.js';
@@ -41,6 +41,8 @@ async function startDigest({ unit, notification, services: { spec }, controls }:
     total: 0,
     groups: [],
   });
+  // Writing the item makes this fail if a digest has just taken it in.
+  wait(notification, 'email', 'digest', plus(unit.now, MINUTE));
 }
 
 function isCalledOff({ notification, unit }: CaseFile, channel: Channel): boolean {
@@ -73,6 +75,7 @@ export async function advance(file: CaseFile, rungTime?: Instant): Promise<void>
     for (const channel of rung) await proceed(file, channel);
   }
   settleLadder(notification);
+  chaseDeadLetter(notification, unit.now);
   if (unit.now >= notification.expires_at) delete notification.secrets;
 }
 

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { pausesOn } from '../domain/controls.js';
 import { HandBack } from '../domain/errors.js';
-import { abandonClaim, claim, enqueue, giveUp, isClaimed } from '../domain/jobs.js';
+import { abandonClaim, claim, enqueue, giveUp, isClaimed, unclaim } from '../domain/jobs.js';
 import { addAttempt, endChannel, hasReached, type Job } from '../domain/notification.js';
 import { describeError, logger } from '../telemetry.js';
 import { advance } from './advance.js';
@@ -52,7 +52,7 @@ async function prepare(file: CaseFile, courier: Courier, job: Job): Promise<Call
       at: unit.now,
       provider_response: 'It could not be rendered',
     });
-    giveUp(notification, channel);
+    giveUp(notification, channel, unit.now);
     return [];
   }
 }
@@ -61,6 +61,8 @@ async function prepare(file: CaseFile, courier: Courier, job: Job): Promise<Call
 async function takeOn(file: CaseFile, courier: Courier, job: Job, worker: string, pace: Pacer): Promise<Call[]> {
   const { notification, unit } = file;
   const { channel } = courier;
+  // An earlier try of this transaction did commit, though its reply was lost.
+  if (job.claim?.by === worker) unclaim(job);
   if (job.claim) {
     if (isClaimed(job, unit.now)) throw new HandBack();
     abandonClaim(notification, channel, job, unit.now);

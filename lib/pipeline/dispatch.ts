@@ -10,7 +10,7 @@ import { laneOf } from '../store/notifications.js';
 import { chunksOf } from '../store/reader.js';
 import type { Change } from '../store/stream.js';
 import { describeError, logger } from '../telemetry.js';
-import { advance, proceed } from './advance.js';
+import { advance, proceed, update } from './advance.js';
 import { CaseFile } from './case-file.js';
 import type { LadderStep } from './climb.js';
 import { eachOf, groupsOf } from './concurrency.js';
@@ -86,6 +86,13 @@ async function landTogether(services: Services, neighbours: Work[]): Promise<voi
   }
 }
 
+/** If this fails, the deadline posts the letter again, which does no harm. */
+async function confirmDeadLetter(services: Services, { id, dead_letter_deadline }: Notification): Promise<void> {
+  await update(services, id, ({ notification }) => {
+    if (notification.dead_letter_deadline === dead_letter_deadline) delete notification.dead_letter_deadline;
+  }).catch((error: unknown) => logger.warn('A dead letter may be posted twice', describeError(error)));
+}
+
 /** Returns the index of the first change that must be tried again, if any. */
 export async function dispatch(services: Services, changes: (Change | undefined)[]): Promise<number | undefined> {
   const work: Work[] = [];
@@ -127,9 +134,11 @@ export async function dispatch(services: Services, changes: (Change | undefined)
   ]);
   firstFailed = Math.min(firstFailed, ...unsent.map(({ index }) => index));
   // The rest come again, and are counted then.
-  await report(
-    services,
-    work.filter(({ index }) => index < firstFailed),
+  const done = work.filter(({ index }) => index < firstFailed);
+  await report(services, done);
+  await eachOf(
+    done.filter(({ effects }) => effects.deadLetter),
+    ({ notification }) => confirmDeadLetter(services, notification),
   );
   return firstFailed < changes.length ? firstFailed : undefined;
 }

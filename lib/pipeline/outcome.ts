@@ -55,7 +55,7 @@ function afterEmail(file: CaseFile, job: Job, { result }: Reply): void {
   else {
     // If an outage is declared meanwhile, this runs again and parks the message instead.
     unit.depend(controlsOf(unit.table));
-    giveUp(notification, 'email');
+    giveUp(notification, 'email', unit.now);
   }
 }
 

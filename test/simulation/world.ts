@@ -12,9 +12,11 @@ import { addPerson, somebody, TOPIC } from './people.js';
 
 const [MINUTE, HOUR] = [60, 3_600];
 const START = '2027-01-05T20:16:00Z';
-/** Busy spells, in minutes from the start. Three straddle the start of quiet hours, midnight and their end. */
-const SPELLS = [0, 40, 220, 700, 1_100];
+/** Busy spells, in minutes from the start. The first three straddle the start of quiet hours, midnight and their end. */
+const SPELLS = [40, 220, 700, 0, 1_100];
 const SPELL_SECONDS = 8 * MINUTE;
+/** A small world has fewer spells, so that it is still crowded. */
+const FEWEST_ORDERS_PER_SPELL = 200;
 const ORDERS_PER_PERSON = 25;
 
 export interface WorldOptions {
@@ -62,8 +64,9 @@ async function play(driver: Driver, faults: Faults, notifications: number) {
   runtime.hooks.onInvocation = () => {
     for (; seen < outbox.length; seen++) if (outbox[seen]!.outcome === 'accepted') sendReceipts(driver, outbox[seen]!);
   };
-  for (const [index, minute] of SPELLS.entries())
-    planSpell(driver, faults, minute * MINUTE, Math.floor((notifications + index) / SPELLS.length), subscribers);
+  const spells = SPELLS.slice(0, Math.max(1, notifications / FEWEST_ORDERS_PER_SPELL));
+  for (const [index, minute] of spells.entries())
+    planSpell(driver, faults, minute * MINUTE, Math.floor((notifications + index) / spells.length), subscribers);
   await runtime.advance(38 * HOUR);
 
   // The faults end, and on-call empties the dead-letter queues one last time.
