@@ -93,5 +93,6 @@ export async function deliver(services: Services, courier: Courier, { id, ticket
   const replies = await Promise.all(won.calls.map(async ({ to, make }) => ({ to, result: await make() })));
   const notification = await recordOutcome(services, { id, channel, worker, replies });
   const [reply] = replies;
-  if (channel === 'email' && notification && reply) await watchForOutage(services, notification, won.job, reply.result);
+  if (channel === 'email' && notification && reply)
+    await watchForOutage(services, notification, won.job, reply.result, courier);
 }

@@ -10,6 +10,10 @@ import { corsHeaders, type Router, routerFor } from './http-routes.js';
 const MAX_LAMBDA_PAYLOAD_BYTES = 6 * 1024 * 1024;
 const TEXT_TYPE = /^text\/|json|xml|javascript/;
 
+const DECODED_ON_AWS = /%(2F|3F|25)/i;
+const DECODED_WARNING =
+  'API Gateway would decode the %2F, %3F or %25 in this path. Put - in its place, and the value in ?path.<name>=';
+
 export const TOO_LARGE = jsonReply(413, { message: 'Request Entity Too Large' });
 const SERVER_ERROR = jsonReply(500, { message: 'Internal Server Error' });
 
@@ -51,6 +55,8 @@ export class HttpApi {
   private async integrate({ method, url, headers, body }: HttpRequest): Promise<HttpReply> {
     const found = this.match(method, url.pathname);
     if (!found) return jsonReply(404, { message: 'Not Found' });
+    if (DECODED_ON_AWS.test(url.pathname))
+      this.core.logs.add('warn', 'gateway', DECODED_WARNING, { code: 'EncodedPath' });
     const isText = TEXT_TYPE.test(headers['content-type'] ?? '');
     const payload = body.toString(isText ? 'utf8' : 'base64');
     if (Buffer.byteLength(payload) > MAX_LAMBDA_PAYLOAD_BYTES) return TOO_LARGE;
