@@ -8,7 +8,8 @@ import { addOperationCommands } from './commands/operations.js';
 import { addPreviewCommand } from './commands/preview.js';
 import { addProjectCommands } from './commands/project.js';
 import { addSendCommand } from './commands/send.js';
-import { addTargetOptions } from './connection.js';
+import { addTargetOptions, connect } from './connection.js';
+import { addCsvCommands } from './csv/index.js';
 import { EXIT, printError } from './output.js';
 
 const { version } = createRequire(import.meta.url)('belfry/package.json');
@@ -33,6 +34,7 @@ export function createProgram(): Command {
   addDiagnosisCommands(program);
   addOperationCommands(program);
   addKeyCommands(program);
+  addCsvCommands(program, connect);
   addApiCommand(program);
 
   for (const command of [program, ...leavesOf(program)]) {

@@ -1,0 +1,147 @@
+// Installs the package in an empty folder, and carries out docs/quick-start.md there as it is written.
+import { exec, spawn } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { buildSync } from 'esbuild';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { write } from '../cli/support.js';
+import { blocksOf, ROOT } from './support/markdown.js';
+
+const TIMEOUT = 30 * 60_000;
+
+/** Without what npm and the test runner set for this repository, and with no way to an AWS account. */
+const ENV = {
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^(AWS_|BELFRY_|VITEST|npm_config_local_prefix)/.test(name)),
+  ),
+  PATH: process.env.PATH?.replace(/[^:]*node_modules\/\.bin:/g, ''),
+  AWS_EC2_METADATA_DISABLED: 'true',
+  AWS_CONFIG_FILE: '/dev/null',
+  AWS_SHARED_CREDENTIALS_FILE: '/dev/null',
+  CDK_DISABLE_CLI_TELEMETRY: 'true',
+  npm_config_prefer_offline: 'true',
+  npm_config_audit: 'false',
+};
+
+const scratch = mkdtempSync(join(tmpdir(), 'belfry-package-'));
+afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+async function run(command: string, cwd: string, env: object = {}) {
+  const { stdout } = await promisify(exec)(command, { cwd, env: { ...ENV, ...env } }).catch((error) => {
+    throw new Error(`${error.message}\n${error.stdout}`);
+  });
+  return stdout;
+}
+
+/** Starts `belfry dev` on a free port, and returns its address. */
+async function startDev(command: string, cwd: string) {
+  const child = spawn(`${command.trim()} --port 0`, {
+    cwd,
+    env: ENV,
+    shell: true,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  onTestFinished(() => void process.kill(-child.pid!));
+  return new Promise<string>((resolve, reject) => {
+    const lines: string[] = [];
+    const fail = () => reject(new Error(lines.join('\n')));
+    createInterface({ input: child.stdout })
+      .on('close', fail)
+      .on('line', (line) => {
+        lines.push(line);
+        if (line.startsWith('Waiting for a fix')) fail();
+        if (line.includes('listening on')) resolve(line.split(' ').at(-1)!);
+      });
+  });
+}
+
+async function tarball() {
+  const output = await run(`npm pack --pack-destination "${scratch}"`, ROOT);
+  return join(scratch, output.trim().split('\n').at(-1)!);
+}
+
+// A git URL gives the last commit. The two cases also cover both kinds of project.
+describe.each([
+  { from: 'the tarball', source: tarball, type: 'module' },
+  { from: 'a git URL', source: async () => `git+${pathToFileURL(ROOT)}`, type: 'commonjs' },
+])('installed from $from', ({ source, type }) => {
+  const folder = join(scratch, type);
+
+  test('the quick start runs', { timeout: TIMEOUT }, async () => {
+    mkdirSync(folder);
+    if (type === 'commonjs') await run('npm init --yes', folder);
+    const origin = await source();
+    const env: Record<string, string> = {};
+    const printed = new Map<string, string>();
+    for (const { language, note, code } of blocksOf('docs/quick-start.md')) {
+      const [kind, file = ''] = note.split('=');
+      if (kind === 'background') env.BELFRY_URL = await startDev(code, folder);
+      if (kind === 'file') write(folder, { [file]: code });
+      if (kind === 'into')
+        write(folder, { [file]: readFileSync(join(folder, file), 'utf8').replace('templates: {', `$&\n${code}`) });
+      if (language !== 'sh' || kind) continue;
+      for (const line of code.trim().split('\n')) {
+        const command = line.replace(/\S+\.tgz$/, `"${origin}"`).replace('cdk synth', '$& --no-notices');
+        printed.set(line.split(' ')[2]!, await run(command, folder, env));
+      }
+    }
+
+    const { notifications } = JSON.parse(await run('npx belfry explain ada --json', folder, env));
+    const sent = notifications[0].attempts.map(({ channel, at }: any) => [channel, Date.parse(at)]);
+    const { push, email, sms } = Object.fromEntries(sent);
+    for (const later of [email, sms])
+      expect(later - Date.parse(notifications[0].created_at)).toBeGreaterThanOrEqual(30_000);
+    expect(push).toBeLessThan(email);
+    expect(printed.get('preview')).toContain('your Team plan is ready');
+    expect(printed.get('--test')).toMatch(/pass 2\b/);
+    expect(readFileSync(join(folder, 'cdk.out/Belfry.template.json'), 'utf8')).toContain(
+      'AWS::StepFunctions::StateMachine',
+    );
+
+    // By now `dev` has had time to take up the new template, and still knows the user.
+    await expect
+      .poll(() => run('npx belfry send welcome --to ada plan=Pro --wait', folder, env), { timeout: 300_000 })
+      .toMatch(/email +(sent|delivered)/);
+  });
+
+  test('the construct uses the project’s own CDK', async () => {
+    const copies = await run('npm ls --all --parseable aws-cdk-lib constructs', folder);
+    expect(copies.trim().split('\n').sort()).toEqual(
+      ['aws-cdk-lib', 'constructs'].map((name) => join(folder, 'node_modules', name)),
+    );
+  });
+
+  test.each(['client', 'browser', 'inbox'])('belfry/%s needs neither CDK, the AWS SDK nor Node', (name) => {
+    const { inputs } = buildSync({
+      stdin: { contents: `export * from 'belfry/${name}';`, resolveDir: folder },
+      bundle: true,
+      platform: 'browser',
+      format: 'esm',
+      metafile: true,
+      write: false,
+    }).metafile;
+    const foreign = Object.keys(inputs).filter((file) => !/node_modules\/belfry\/dist\/|<stdin>/.test(file));
+    expect(name === 'client' ? foreign : foreign.filter((file) => /aws|smithy/.test(file))).toEqual([]);
+  });
+
+  test('the project type-checks, and a wrong template name does not', async () => {
+    const compilerOptions = { module: 'preserve', target: 'es2023', strict: true, skipLibCheck: true, noEmit: true };
+    write(folder, {
+      'tsconfig.json': JSON.stringify({
+        compilerOptions: { ...compilerOptions, types: ['node'], typeRoots: [join(ROOT, 'node_modules/@types')] },
+        include: ['*.ts'],
+      }),
+      'wrong.ts': `
+        import { createClient } from 'belfry/client';
+        import type spec from './belfry.spec.js';
+        // @ts-expect-error
+        createClient<typeof spec>({ url: '', key: '' }).send({ template: 'welcom', to: 'ada', data: { plan: 'Pro' } });`,
+    });
+    expect(await run(`"${join(ROOT, 'node_modules/.bin/tsc')}" -p .`, folder)).toBe('');
+  });
+});
