@@ -1,7 +1,7 @@
 // A notification's record as what happened, in order, and where each channel stands.
 import type { Channel, Notification } from '../client/index.js';
-import type { Stage, Suppression } from '../domain/notification.js';
-import { explain } from '../domain/reasons.js';
+import type { Suppression } from '../domain/notification.js';
+import { explainChannel } from '../domain/reasons.js';
 import { indent, oneLine, table } from './output.js';
 
 export type ChannelView = NonNullable<Notification['channels'][Channel]>;
@@ -11,17 +11,6 @@ export interface Moment {
   channel?: string;
   what: string;
 }
-
-const WAITS: Record<Stage, string> = {
-  send_at: 'its send time',
-  quiet_hours: 'the end of quiet hours',
-  digest: 'the user’s next digest',
-  quota: 'the provider’s quota',
-  rung: 'its rung of the ladder',
-  pause: 'a pause to end',
-  queue: 'a sender',
-  provider: 'the provider’s answer',
-};
 
 const reasonOf = ({ suppression_reason, suppression_detail }: Partial<Suppression>): string =>
   [suppression_reason, suppression_detail].filter(Boolean).join('/');
@@ -54,16 +43,20 @@ export function timelineOf(notification: Notification): Moment[] {
 }
 
 /** Why a channel stands where it does. */
-export function noteOn(state: ChannelView): string | undefined {
-  const { suppression_reason, waiting_for, waiting_until } = state;
-  if (suppression_reason) {
-    const { why, remedy } = explain({ ...state, suppression_reason });
-    return `${reasonOf(state)}: ${why} ${remedy}${state.retry_at ? ` Retry at ${state.retry_at}.` : ''}`;
-  }
-  if (waiting_for) return `for ${WAITS[waiting_for]}${waiting_until ? `, until ${waiting_until}` : ''}`;
-  if (state.dead_letter) return 'It ran out of retries. "belfry redrive email" tries it again.';
-  if (state.status === 'unknown') return 'The provider’s answer was lost. It may have arrived, and is not sent again.';
-  return state.digest_id ? `in the digest ${state.digest_id}` : state.override;
+export function noteOn(channel: Channel, state: ChannelView): string {
+  const { why, remedy } = explainChannel(channel, state);
+  const { suppression_reason, waiting_until, retry_at, digest_id, override } = state;
+  return [
+    suppression_reason && `${reasonOf(state)}:`,
+    why,
+    remedy,
+    waiting_until && `Until ${waiting_until}.`,
+    retry_at && `Retry at ${retry_at}.`,
+    digest_id && `The digest is ${digest_id}.`,
+    override && `(${override})`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 const describeRecipient = (to: Notification['to']): string =>
@@ -72,7 +65,11 @@ const describeRecipient = (to: Notification['to']): string =>
 export function describeNotification(notification: Notification): string {
   const { id, template, template_version, to, channels, duplicate } = notification;
   const moments = timelineOf(notification).map(({ at, channel, what }) => [at, channel, what]);
-  const states = Object.entries(channels).map(([channel, state]) => [channel, state.status, noteOn(state)]);
+  const states = Object.entries(channels).map(([channel, state]) => [
+    channel,
+    state.status,
+    noteOn(channel as Channel, state),
+  ]);
   return [
     `${id}  ${template} v${template_version} to ${describeRecipient(to)}${duplicate ? ' (a duplicate: nothing new is sent)' : ''}`,
     indent(table(moments)),

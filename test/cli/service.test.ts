@@ -17,7 +17,7 @@ test('a send climbs the ladder, and explain tells of it by any of its names', as
   const data = ['token_id=t1', '--data', '{"reset_url": "https://acme.example/r?a=1"}'];
   const { code, json } = await cli('send', 'password_reset', '--to', user.id, ...data, '--json');
   expect(code).toBe(0);
-  expect((await cli('explain', json.id)).out).toMatch(/email +waiting +for its rung of the ladder, until \S+:30/);
+  expect((await cli('explain', json.id)).out).toMatch(/email +waiting +It waits for its rung.* Until \S+:30/);
   await belfry.advance(30);
   const names = [
     [json.id],
@@ -98,7 +98,7 @@ test('a pause holds mail back until it is resumed', async () => {
   await cli('pause', 'Email', '--reason', 'wrong logo');
   expect(await receipt(user.id, '--wait', '--timeout', '1')).toMatchObject({
     code: 1,
-    out: expect.stringContaining('a pause to end'),
+    out: expect.stringContaining('is paused'),
   });
   expect((await cli('status')).out).toMatch(/Paused +channel:email since .* by local: wrong logo/);
   expect(await cli('doctor')).toMatchObject({
@@ -129,7 +129,7 @@ test.each([
   const { id } = (await receipt(user.id, '--json')).json;
   await belfry.advance(3600);
   expect((await cli('redrive', 'email', '--list')).out).toContain(id);
-  expect((await cli('explain', id)).out).toContain('belfry redrive email');
+  expect((await cli('explain', id)).out).toContain('redrive the email dead letters');
   expect(await cli('redrive', 'email', ...flags, '--json')).toMatchObject({
     code: 0,
     json: { count: 1, remaining: 0 },

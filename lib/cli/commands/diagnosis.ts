@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { wholeNumber } from '../arguments.js';
 import { clientFor, connect, findTarget } from '../connection.js';
 import { checkService } from '../doctor/service.js';
-import { describeStory, findStory, type Search } from '../explain.js';
+import type { Search } from '../explain.js';
 import { printFindings, skip } from '../findings.js';
 import { print } from '../output.js';
 import { smoke } from '../smoke/smoke.js';
@@ -27,6 +27,7 @@ export function addDiagnosisCommands(program: Command): void {
     .option('--country <code>', 'the country of a number written without +')
     .action(async (subject: string, search: Search, command: Command) => {
       if (!subject.trim()) command.error('The subject is empty.');
+      const { describeStory, findStory } = await import('../explain.js');
       const story = await findStory(await connect(command), subject, search);
       print(command, story, () => describeStory(story));
     });

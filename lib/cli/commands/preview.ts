@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import type { Command } from 'commander';
+import type { Channel } from '../../client/index.js';
 import { type Fields, versionNumber } from '../arguments.js';
 import { connect, type TargetOptions } from '../connection.js';
 import { indent, print } from '../output.js';
@@ -42,7 +43,8 @@ async function fetchPreview(template: string, fields: Fields, command: Command):
 function describePreview({ template, template_version, channels }: Preview): string {
   const sections = Object.entries(channels).map(([channel, state]) => {
     const { subject, title, text, body } = state.content ?? {};
-    const heading = [channel, state.status, state.status && noteOn(state)].filter(Boolean).join('  ');
+    const note = (state.status === 'suppressed' || state.status === 'waiting') && noteOn(channel as Channel, state);
+    const heading = [channel, state.status, note].filter(Boolean).join('  ');
     return `${heading}\n${indent([subject && `Subject: ${subject}\n`, title, text, body].filter(Boolean).join('\n'))}`;
   });
   return [`${template} v${template_version}`, ...sections].join('\n\n');

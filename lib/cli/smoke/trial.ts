@@ -39,7 +39,7 @@ export class Trial {
       const request = { template: name, to, data, event_id: `smoke-${this.id}` };
       const state = (await this.client.preview(request)).channels[channel];
       if (state && state.status !== 'suppressed' && wanted(state)) return request;
-      if (state?.status === 'suppressed') obstacle ??= ` ${name}: ${noteOn(state)}`;
+      if (state?.status === 'suppressed') obstacle ??= ` ${name}: ${noteOn(channel, state)}`;
     }
     return `No template would do this now.${obstacle ?? ''}`;
   }
@@ -52,7 +52,8 @@ export class Trial {
     const state = channels[channel];
     if (state?.status === expected) return ok(`${request.template} was ${expected}`);
     const why = attempts.findLast((attempt) => attempt.channel === channel)?.provider_response;
-    const note = state?.status === 'sent' ? `no receipt came in ${this.patience.seconds} s` : state && noteOn(state);
+    const note =
+      state?.status === 'sent' ? `no receipt came in ${this.patience.seconds} s` : state && noteOn(channel, state);
     return fail([`${request.template} is ${state?.status}, not ${expected}`, why, note].filter(Boolean).join(': '));
   }
 }
