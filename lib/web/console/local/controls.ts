@@ -1,0 +1,91 @@
+import { html } from 'lit-html';
+import type { NotificationView } from '../../../api/views.js';
+import type { Fault } from '../../../local/providers/faults.js';
+import { PROVIDER_CHANNELS } from '../../../spec/compiled.js';
+import type { GuaranteeTable } from '../../../spec/guarantees.js';
+import { get, request, unless } from '../api.js';
+import { go, href } from '../navigation.js';
+import type { TemplateInfo } from '../types.js';
+import { actionButton } from '../ui/action.js';
+import { CHANNEL_NAMES } from '../ui/format.js';
+import { numberField, selectField, textField } from '../ui/forms.js';
+
+const STEPS = { '30 s': 30, '5 min': 300, '1 hour': 3_600, '4 hours': 14_400, '1 day': 86_400 };
+
+const advance = (seconds: number): Promise<unknown> => request('POST', '/_local/clock', { advance_seconds: seconds });
+
+export const clockButtons = (): unknown[] =>
+  Object.entries(STEPS).map(([step, seconds]) =>
+    actionButton({ label: `+${step}`, run: () => advance(seconds).then(() => `The clock moved on by ${step}.`) }),
+  );
+
+const FAULTS: Record<Fault, string> = {
+  transient: 'The provider answers 5xx',
+  throttled: 'The provider says to slow down',
+  permanent: 'The provider refuses the message',
+  unregistered: 'The token is dead, or the number has opted out',
+  lost_reply: 'The provider accepts, and its reply is lost',
+  crash_after_send: 'The provider accepts, and the function dies',
+  duplicate_delivery: 'The queue hands the message over twice',
+};
+
+export function faultButton(): unknown {
+  const channels = PROVIDER_CHANNELS.map((name): [string, string] => [name, CHANNEL_NAMES[name]]);
+  return actionButton({
+    label: 'Inject a fault',
+    confirm: {
+      title: 'Inject a fault',
+      text: 'It strikes the channel’s next calls. 0 times clears it.',
+      fields: html`${selectField('Channel', 'channel', channels, 'email')}${selectField('Fault', 'fault', Object.entries(FAULTS))}
+        ${numberField('Times', 'times', 1, 1_000_000)}`,
+    },
+    async run({ channel, fault, times }) {
+      await request('POST', '/_local/faults', { channel, fault, times: Number(times) });
+      return Number(times) > 0 ? 'The fault is set.' : 'The fault is cleared.';
+    },
+  });
+}
+
+const SAMPLE_USER = 'sample-user';
+
+async function saveSampleUser(): Promise<void> {
+  const base = `/v1/users/${SAMPLE_USER}`;
+  if (await unless(get(base), 404)) return;
+  const profile = { name: 'Sample User', email: 'sample@example.com', email_verified: true, phone: '+14155550100' };
+  await request('PUT', base, profile);
+  await request('POST', `${base}/devices`, { token: 'sample-device', platform: 'ios' });
+  const { settings } = await get<GuaranteeTable>('/v1/spec');
+  const [source] = settings.find(({ name }) => name === 'Consent is collected at')?.value.split(', ') ?? [];
+  for (const channel of PROVIDER_CHANNELS)
+    await request('POST', `${base}/consents`, { channel, scope: 'marketing', source, written: true });
+}
+
+async function sendSample({ name, live, versions, needs_actor }: TemplateInfo, to: string): Promise<NotificationView> {
+  if (to === SAMPLE_USER) await saveSampleUser();
+  const data = versions.find(({ version }) => version === live)?.sample;
+  return request('POST', '/v1/notifications', {
+    template: name,
+    to,
+    data,
+    actor: needs_actor ? 'sample-actor' : undefined,
+  });
+}
+
+export function sampleButton(templates: TemplateInfo[]): unknown {
+  const names = templates.filter(({ sendable }) => sendable).map(({ name }): [string, string] => [name, name]);
+  return actionButton({
+    label: 'Send a sample',
+    scope: 'send',
+    confirm: {
+      title: 'Send a sample',
+      text: `It uses the template’s sample data. ${SAMPLE_USER} is made for you, and every channel can reach it.`,
+      fields: html`${selectField('Template', 'template', names)}${textField('User id', 'to', SAMPLE_USER)}`,
+    },
+    async run({ template, to = '' }) {
+      const sent = await sendSample(templates.find(({ name }) => name === template) as TemplateInfo, to.trim());
+      await advance(0);
+      go(href('local'));
+      return sent.duplicate ? 'This sample was sent before, so it was taken as a duplicate.' : 'Belfry accepted it.';
+    },
+  });
+}

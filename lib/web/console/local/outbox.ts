@@ -1,0 +1,88 @@
+// The fake providers keep whole messages. One that may hold a secret is covered until the developer asks for it.
+import { html, nothing, type TemplateResult } from 'lit-html';
+import pMap from 'p-map';
+import type { NotificationView } from '../../../api/views.js';
+import type { OutboxItem } from '../../../local/providers/outbox.js';
+import { get, path, unless } from '../api.js';
+import { hrefWith, type Place, refresh } from '../navigation.js';
+import type { TemplateInfo } from '../types.js';
+import { time } from '../ui/format.js';
+import { icon } from '../ui/icons.js';
+import { badge, callout, card, empty, facts, link, pager } from '../ui/parts.js';
+import { messagePreview } from '../ui/previews.js';
+import { feedbackButtons } from './feedback.js';
+
+const PAGE_SIZE = 20;
+
+interface Entry extends OutboxItem {
+  template?: string;
+  mayHoldSecret: boolean;
+}
+
+/** A notification's template and version never change, so each is read once. */
+const notifications = new Map<string, NotificationView | undefined>();
+let revealed: string | undefined;
+
+/** An index alone would name another message once the runtime has been restarted. */
+const identityOf = ({ index, notification_id }: Entry): string => `${index} ${notification_id}`;
+
+async function describe(item: OutboxItem, templates: TemplateInfo[]): Promise<Entry> {
+  const id = item.notification_id;
+  if (id && !notifications.has(id))
+    notifications.set(id, await unless(get<NotificationView>(path`/v1/notifications/${id}`), 403, 404));
+  const { template, template_version } = (id && notifications.get(id)) || {};
+  const versions = templates.find(({ name }) => name === template)?.versions;
+  const fields = versions?.find(({ version }) => version === template_version)?.fields;
+  return { ...item, template, mayHoldSecret: fields?.some(({ secret }) => secret) ?? true };
+}
+
+const listRow = (entry: Entry, isChosen: boolean): TemplateResult => html`
+  <li><a href=${hrefWith({ message: entry.index })} aria-current=${isChosen ? 'true' : nothing}>
+    ${icon(entry.channel)}
+    <span>
+      <b>${entry.to}</b> ${entry.outcome === 'rejected' ? badge('bad', 'Rejected') : nothing}
+      <span class="note">${entry.template ?? entry.channel} · ${time(entry.at)}</span>
+    </span>
+  </a></li>`;
+
+function cover(entry: Entry): TemplateResult {
+  const reveal = (): void => {
+    revealed = identityOf(entry);
+    refresh();
+  };
+  return html`<div class="cover">
+    ${icon('shield')}
+    <p><b>This message may hold a secret,</b> such as a reset link or a code.</p>
+    <p class="note">Only the local runtime keeps it. A deployed console cannot show any message that was sent.</p>
+    <button type="button" @click=${reveal}>Reveal the message</button>
+  </div>`;
+}
+
+function reader(entry: Entry): TemplateResult {
+  const { channel, from, to, notification_id: id, attachments = [] } = entry;
+  const envelope = { From: from, To: to, Attached: attachments.map(({ filename }) => filename).join(', ') };
+  return html`<div class="stack">
+    ${entry.error ? callout('bad', `The provider rejected this call: ${entry.error}`) : nothing}
+    <div>${entry.mayHoldSecret && revealed !== identityOf(entry) ? cover(entry) : messagePreview(channel, entry, envelope)}</div>
+    ${facts({ Timeline: id && link('notifications', id) })}
+    <div class="actions">${feedbackButtons(entry)}</div>
+  </div>`;
+}
+
+export async function outboxCard({ query }: Place, templates: TemplateInfo[]): Promise<TemplateResult> {
+  const { items } = await get<{ items: OutboxItem[] }>('/_local/outbox');
+  const end = Number(query.cursor ?? items.length);
+  const start = Math.max(end - PAGE_SIZE, 0);
+  const entries = await pMap(items.slice(start, end).reverse(), (item) => describe(item, templates), {
+    concurrency: 4,
+  });
+  const chosen = entries.find(({ index }) => `${index}` === query.message) ?? entries[0];
+  if (!chosen) return card('Outbox', empty('Nothing has reached a provider yet.'));
+  return card(
+    'Outbox',
+    html`<div class="outbox">
+      <div><ul>${entries.map((entry) => listRow(entry, entry === chosen))}</ul>${pager(start > 0 ? `${start}` : null)}</div>
+      ${reader(chosen)}
+    </div>`,
+  );
+}

@@ -1,0 +1,46 @@
+import { html, nothing, type TemplateResult } from 'lit-html';
+import type { NotificationView } from '../../../api/views.js';
+import { path, request } from '../api.js';
+import { go, href } from '../navigation.js';
+import { now } from '../session.js';
+import { actionButton, toast } from '../ui/action.js';
+
+const resend = ({ id, template, template_version }: NotificationView): unknown =>
+  actionButton({
+    label: 'Resend',
+    scope: 'send',
+    confirm: {
+      title: `Resend ${template}?`,
+      text: `It goes as a new notification, on version ${template_version}. Every suppression and limit still applies.`,
+    },
+    async run() {
+      const copy = await request<NotificationView>('POST', path`/v1/notifications/${id}/resend`);
+      go(href('notifications', copy.id));
+      return 'This is the new notification.';
+    },
+  });
+
+const cancel = ({ id, template }: NotificationView): unknown =>
+  actionButton({
+    label: 'Cancel sending',
+    confirm: { title: `Cancel ${template}?`, text: 'This stops every channel that has not gone yet.', danger: true },
+    run: () => request('POST', path`/v1/notifications/${id}/cancel`).then(() => 'Cancelled.'),
+  });
+
+function copyLink(id: string): Promise<void> {
+  const url = new URL(href('notifications', id), location.href).href;
+  return navigator.clipboard.writeText(url).then(
+    () => toast('Link copied. It holds no key.'),
+    () => toast(url),
+  );
+}
+
+export function notificationActions(notification: NotificationView): TemplateResult {
+  const isUnfinished = Object.values(notification.channels).some(({ waiting_for }) => waiting_for);
+  const isAlive = Date.parse(notification.expires_at) > Date.parse(now()) && !notification.retracted_at;
+  return html`<div class="actions">
+    ${isAlive ? resend(notification) : nothing}
+    ${isUnfinished ? cancel(notification) : nothing}
+    <button type="button" @click=${() => copyLink(notification.id)}>Copy link</button>
+  </div>`;
+}

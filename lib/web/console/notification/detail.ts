@@ -1,0 +1,52 @@
+import { html, nothing, type TemplateResult } from 'lit-html';
+import type { NotificationView } from '../../../api/views.js';
+import type { GuaranteeTable } from '../../../spec/guarantees.js';
+import { href } from '../navigation.js';
+import { time } from '../ui/format.js';
+import { badge, channelName, facts, link, note, remedyOf } from '../ui/parts.js';
+import { notificationActions } from './actions.js';
+import { type Standing, standingsOf } from './standing.js';
+import { timeline } from './timeline.js';
+
+const OVERRIDES = {
+  'transactional override':
+    'The user opted out of other messages on this channel, but this kind cannot be switched off.',
+  verification: 'It was let through to a blocked address, so that the user can verify it again.',
+};
+
+function channelRow(standing: Standing): TemplateResult {
+  const { channel, state, tone, label, why } = standing;
+  return html`<li>
+    ${channelName(channel)}
+    <span>${badge(tone, label)}</span>
+    <div>
+      <p>${why}</p>
+      ${remedyOf(standing)}
+      ${state.retry_at ? note(html`The limit lifts at ${time(state.retry_at)}.`) : nothing}
+      ${state.waiting_until ? note(html`Due at ${time(state.waiting_until)}.`) : nothing}
+      ${state.override ? note(OVERRIDES[state.override]) : nothing}
+      ${state.digest_id ? note(link('notifications', state.digest_id, 'See the digest')) : nothing}
+    </div>
+  </li>`;
+}
+
+export function notificationDetail(notification: NotificationView, spec: GuaranteeTable): TemplateResult {
+  const { id, template, template_version: version, resend_of, send_at } = notification;
+  return html`<div class="detail">
+    <ul class="standings" aria-label="Channels">${standingsOf(notification).map(channelRow)}</ul>
+    ${timeline(notification)}
+    ${facts({
+      Template: html`<a href=${href('templates', template, { version })}>${template}, version ${version}</a> (${notification.category})`,
+      'Its route': spec.templates.find((row) => row.template === template)?.route,
+      'Scheduled for': send_at && time(send_at),
+      Expiry: time(notification.expires_at),
+      'Resend of': resend_of && link('notifications', resend_of),
+      Actor: notification.actor,
+      Tenant: notification.tenant,
+      Event: notification.event_id,
+      Broadcast: notification.broadcast_id,
+      Id: html`<code>${id}</code>`,
+    })}
+    ${notificationActions(notification)}
+  </div>`;
+}

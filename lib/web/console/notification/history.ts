@@ -1,0 +1,49 @@
+import { html, nothing, type TemplateResult } from 'lit-html';
+import { repeat } from 'lit-html/directives/repeat.js';
+import type { List } from '../../../api/paging.js';
+import type { NotificationView } from '../../../api/views.js';
+import type { GuaranteeTable } from '../../../spec/guarantees.js';
+import { here } from '../navigation.js';
+import { CHANNEL_NAMES, time } from '../ui/format.js';
+import { icon } from '../ui/icons.js';
+import { badge, card, empty, pager, tabs } from '../ui/parts.js';
+import { notificationDetail } from './detail.js';
+import { hasProblem, headlineOf, standingsOf } from './standing.js';
+
+/** The closed row already gives the reason. */
+function row(notification: NotificationView, spec: GuaranteeTable, isOpen: boolean): TemplateResult {
+  const headline = headlineOf(notification);
+  const chips = standingsOf(notification).map(({ channel, tone, label }) =>
+    badge(tone, html`${icon(channel)}${CHANNEL_NAMES[channel]}: ${label.toLowerCase()}`),
+  );
+  return html`<details class="notification" ?open=${isOpen}>
+    <summary>
+      <b>${notification.template}</b>
+      ${time(notification.created_at)}
+      <span class="chips">${chips}${notification.confirmed ? badge('good', 'Confirmed by the user') : nothing}</span>
+      <span class="headline">${headline && `${CHANNEL_NAMES[headline.channel]}: ${headline.why}`}</span>
+    </summary>
+    ${notificationDetail(notification, spec)}
+  </details>`;
+}
+
+export function history({ items, next_cursor }: List<NotificationView>, spec: GuaranteeTable): TemplateResult {
+  const { show = 'all' } = here().query;
+  const problems = items.filter(hasProblem);
+  const shown = show === 'problems' ? problems : items;
+  const rows = repeat(
+    shown,
+    ({ id }) => id,
+    (notification) => row(notification, spec, shown.length === 1),
+  );
+  const nothingSent = 'Belfry has no notification for them. The app never asked for one, or it is past retention.';
+  return card(
+    'Notifications',
+    html`${shown.length > 0 ? rows : empty(items.length > 0 ? 'None on this page had a problem.' : nothingSent)}
+      ${pager(next_cursor)}`,
+    tabs('Filter', 'show', show, [
+      ['all', `All ${items.length}${next_cursor ? '+' : ''}`],
+      ['problems', `Problems ${problems.length}`],
+    ]),
+  );
+}

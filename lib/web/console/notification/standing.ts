@@ -1,0 +1,60 @@
+import type { ChannelView, NotificationView } from '../../../api/views.js';
+import type { Status } from '../../../domain/notification.js';
+import { type Explanation, explainChannel } from '../../../domain/reasons.js';
+import type { Channel } from '../../../spec/compiled.js';
+import type { Tone } from '../ui/parts.js';
+
+/** Where one channel of a notification stands. */
+export interface Standing extends Explanation {
+  channel: Channel;
+  state: ChannelView;
+  tone: Tone;
+  label: string;
+}
+
+const LOOKS: Record<Status, [Tone, string]> = {
+  waiting: ['wait', 'Waiting'],
+  queued: ['wait', 'Queued'],
+  sent: ['good', 'Accepted'],
+  delivered: ['good', 'Delivered'],
+  bounced: ['bad', 'Bounced'],
+  failed: ['bad', 'Failed'],
+  unknown: ['warn', 'Unknown'],
+  digested: ['good', 'In a digest'],
+  suppressed: ['warn', 'Not sent'],
+};
+
+/** These are how things are meant to go, or a channel that the user never had. */
+const ROUTINE = ['acknowledged', 'self_notification', 'no_device', 'no_phone', 'channel_not_configured', 'digest_off'];
+
+function lookOf(channel: Channel, { status, suppression_reason, suppression_detail }: ChannelView): [Tone, string] {
+  const [tone, label] = LOOKS[status];
+  if (ROUTINE.includes(suppression_detail ?? suppression_reason ?? '')) return ['quiet', label];
+  if (channel === 'in_app' && tone === 'good') return [tone, 'In the inbox'];
+  return [tone, channel === 'sms' && status === 'delivered' ? 'Carrier says delivered' : label];
+}
+
+const CHANNEL_ORDER: Channel[] = ['email', 'sms', 'push', 'in_app'];
+
+export const standingsOf = ({ channels }: NotificationView): Standing[] =>
+  CHANNEL_ORDER.flatMap((channel) => {
+    const state = channels[channel];
+    if (!state) return [];
+    const [tone, label] = lookOf(channel, state);
+    return { channel, state, tone, label, ...explainChannel(channel, state) };
+  });
+
+const BY_CONCERN: Tone[] = ['bad', 'warn', 'wait', 'good', 'quiet'];
+
+/** The channel that best answers "why did I not get it?". */
+export const headlineOf = (notification: NotificationView): Standing | undefined =>
+  standingsOf(notification).toSorted((a, b) => BY_CONCERN.indexOf(a.tone) - BY_CONCERN.indexOf(b.tone))[0];
+
+export function hasProblem(notification: NotificationView): boolean {
+  const tone = headlineOf(notification)?.tone;
+  return tone !== 'good' && tone !== 'wait';
+}
+
+/** It will change within moments, unlike one that waits for a digest or for morning. */
+export const isMoving = ({ channels }: NotificationView): boolean =>
+  Object.values(channels).some(({ waiting_for = '' }) => ['rung', 'queue', 'provider'].includes(waiting_for));

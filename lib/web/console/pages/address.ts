@@ -1,0 +1,40 @@
+import { html } from 'lit-html';
+import type { List } from '../../../api/paging.js';
+import type { NotificationView, UserView } from '../../../api/views.js';
+import type { GuaranteeTable } from '../../../spec/guarantees.js';
+import { get, getAll, path } from '../api.js';
+import type { Page } from '../navigation.js';
+import { history } from '../notification/history.js';
+import { isMoving } from '../notification/standing.js';
+import { card, facts, heading, link } from '../ui/parts.js';
+import { addBlock, blockCallout, readAddressFacts } from './blocks.js';
+import { consentsCard } from './profile.js';
+
+export const addressPage: Page = async ({ id: address, query }) => {
+  const [kept, users, sent, spec] = await Promise.all([
+    readAddressFacts(address),
+    getAll<UserView>('/v1/users', { address }),
+    get<List<NotificationView>>(path`/v1/addresses/${address}/notifications`, { cursor: query.cursor }),
+    get<GuaranteeTable>('/v1/spec'),
+  ]);
+  const subtitle =
+    users.length > 0
+      ? 'Only what was sent to the bare address is here. The rest is on its user’s page.'
+      : 'No user has this address. Check its spelling, or ask for another that they may have used.';
+  const about = facts({
+    Users: users.length > 0 ? users.map(({ id }) => html`<p>${link('users', id)}</p>`) : 'None',
+    Blocked: kept.items.length > 0 ? 'Yes' : 'No',
+    'Opted out of': kept.opt_outs.join(', '),
+  });
+  return {
+    title: 'Address',
+    live: sent.items.some(isMoving),
+    body: html`
+      ${heading(address, subtitle, addBlock(address))}
+      ${kept.items.map(blockCallout)}
+      <div class="with-side">
+        ${history(sent, spec)}
+        <div class="stack">${card('Address', about)}${consentsCard(kept.consent_proofs)}</div>
+      </div>`,
+  };
+};

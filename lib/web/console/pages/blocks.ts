@@ -1,0 +1,76 @@
+// What is kept against an address, whoever has it.
+import { html, nothing, type TemplateResult } from 'lit-html';
+import type { BlockView } from '../../../api/routes/suppressions.js';
+import type { ConsentEntry } from '../../../domain/consent.js';
+import { type Explanation, explain } from '../../../domain/reasons.js';
+import { get, request } from '../api.js';
+import { actionButton } from '../ui/action.js';
+import { time, words } from '../ui/format.js';
+import { reasonField, selectField, textField } from '../ui/forms.js';
+import { callout, remedyOf } from '../ui/parts.js';
+
+export interface AddressFacts {
+  items: BlockView[];
+  opt_outs: string[];
+  consent_proofs: ConsentEntry[];
+}
+
+export const readAddressFacts = (address: string): Promise<AddressFacts> => get('/v1/suppressions', { address });
+
+export const blockName = ({ detail }: BlockView): string =>
+  detail === 'stop_keyword' ? 'Replied STOP' : words(detail);
+
+export function explainBlock(block: BlockView): Explanation {
+  if (block.origin === 'provider')
+    return explain({ suppression_reason: block.reason, suppression_detail: block.detail });
+  return {
+    why: `An operator blocked it by hand (${blockName(block)}).`,
+    remedy: 'If that was a mistake, an operator can remove the block.',
+  };
+}
+
+export function removeBlock({ address, removable }: BlockView): unknown {
+  if (!removable || !address) return nothing;
+  return actionButton({
+    label: 'Remove block',
+    confirm: {
+      title: `Remove the block on ${address}?`,
+      text: 'New messages can reach it again. What was suppressed stays unsent until it is resent.',
+      fields: reasonField(),
+    },
+    run: ({ reason }) => request('DELETE', '/v1/suppressions', { address, reason }).then(() => 'Block removed.'),
+  });
+}
+
+const KINDS: [string, string][] = [
+  ['email hard_bounce', 'Email: hard bounce'],
+  ['email complaint', 'Email: complaint'],
+  ['sms carrier_block', 'SMS: carrier block'],
+  ['sms stop_keyword', 'SMS: asked to stop'],
+];
+
+export const addBlock = (given = ''): unknown =>
+  actionButton({
+    label: 'Block an address',
+    confirm: {
+      title: 'Block an address',
+      text: 'Nothing will go to it, for any user or tenant. That includes password resets.',
+      fields: html`${textField('Email address or phone number', 'address', given)}
+        ${selectField('Kind', 'kind', KINDS, /^[^@]+$/.test(given) ? 'sms carrier_block' : undefined)}${reasonField()}`,
+      danger: true,
+    },
+    async run({ address, kind = '', reason }) {
+      const [channel, detail] = kind.split(' ');
+      await request('POST', '/v1/suppressions', { channel, address, detail, reason });
+      return 'Address blocked.';
+    },
+  });
+
+export const blockCallout = (block: BlockView): TemplateResult =>
+  callout(
+    'bad',
+    html`<div>
+      <p><b>${block.address} is blocked</b> since ${time(block.at)}. ${explainBlock(block).why}</p>
+      ${remedyOf(explainBlock(block))}
+    </div>${removeBlock(block)}`,
+  );

@@ -1,0 +1,59 @@
+import { html, nothing } from 'lit-html';
+import type { List } from '../../../api/paging.js';
+import type { DeadLetter } from '../../../pipeline/dead-letters.js';
+import { get, path, request } from '../api.js';
+import type { Page } from '../navigation.js';
+import { actionButton } from '../ui/action.js';
+import { count, number, time } from '../ui/format.js';
+import { type Columns, card, heading, link, table } from '../ui/parts.js';
+
+export const QUEUE_CONTENTS: Record<string, string> = {
+  email: 'Emails that ran out of retries',
+  feedback: 'Receipts, bounces and replies that could not be applied',
+  timers: 'Timed work that kept failing',
+  events: 'Status events that a webhook or the bus refused',
+  stream: 'Changes to the table that could not be followed up',
+};
+
+async function redrive(queue: string, discard: boolean): Promise<string> {
+  const url = path`/v1/dead-letters/${queue}/redrive`;
+  const done = await request<{ count: number; remaining: number }>('POST', url, { discard });
+  return `${discard ? 'Discarded' : 'Redrove'} ${count(done.count, 'dead letter')}; ${number(done.remaining)} left.`;
+}
+
+export const redriveButtons = (queue: string): unknown[] => [
+  actionButton({
+    label: 'Redrive',
+    confirm: {
+      title: `Redrive the ${queue} dead letters?`,
+      text: 'Up to 500 are tried again, through every suppression rule. Fix the cause first.',
+    },
+    run: () => redrive(queue, false),
+  }),
+  actionButton({
+    label: 'Discard',
+    confirm: {
+      title: `Discard the ${queue} dead letters?`,
+      text: 'Up to 500 are deleted without another try. This cannot be undone.',
+      danger: true,
+    },
+    run: () => redrive(queue, true),
+  }),
+];
+
+/** Bodies are left out: a provider's payload can quote a message, and so a secret. */
+const COLUMNS: Columns<DeadLetter> = {
+  When: ({ at }) => time(at),
+  Notification: ({ notification_id: id }) => (id ? link('notifications', id) : '–'),
+  'Queue message': ({ id }) => html`<code>${id}</code>`,
+};
+
+export const deadLettersPage: Page = async ({ id: queue }) => {
+  const { items } = await get<List<DeadLetter>>(path`/v1/dead-letters/${queue}`);
+  return {
+    title: 'Dead letters',
+    body: html`
+      ${heading(`Dead letters: ${queue}`, QUEUE_CONTENTS[queue], items.length > 0 ? redriveButtons(queue) : nothing)}
+      ${card('Up to 100 of them', table('Dead letters', items, COLUMNS, 'The queue is empty.'))}`,
+  };
+};

@@ -1,0 +1,36 @@
+import { html } from 'lit-html';
+import pMap from 'p-map';
+import { getAll } from '../api.js';
+import type { Page } from '../navigation.js';
+import type { TemplateInfo } from '../types.js';
+import { type Columns, card, heading, link, table } from '../ui/parts.js';
+import {
+  charts,
+  figureColumns,
+  periodOf,
+  periodTabs,
+  readStatistics,
+  type Statistics,
+  volumeOf,
+} from './statistics.js';
+
+const COLUMNS: Columns<Statistics> = {
+  Template: ({ template }) => link('templates', template),
+  ...figureColumns<Statistics>(({ versions }) => versions),
+};
+
+export const deliveryPage: Page = async (place) => {
+  const days = periodOf(place);
+  const templates = await getAll<TemplateInfo>('/v1/templates');
+  const all = await pMap(templates, ({ name }) => readStatistics(name, days), { concurrency: 6 });
+  const busiest = all
+    .filter(({ daily }) => daily.length > 0)
+    .sort((a, b) => volumeOf(b.versions) - volumeOf(a.versions));
+  return {
+    title: 'Delivery',
+    body: html`
+      ${heading('Delivery', 'Success is the share that a provider accepted, by UTC day. Suppressions are not failures.', periodTabs(days))}
+      ${charts(all, days)}
+      ${card('By template', table('By template', busiest, COLUMNS))}`,
+  };
+};

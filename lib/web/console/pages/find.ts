@@ -1,0 +1,102 @@
+import { html, nothing, type TemplateResult } from 'lit-html';
+import type { List } from '../../../api/paging.js';
+import type { NotificationView, UserView } from '../../../api/views.js';
+import { get, getAll, hasStatus, path, unless } from '../api.js';
+import { href, type Page, type View } from '../navigation.js';
+import { session } from '../session.js';
+import { callout, card, heading, link, table } from '../ui/parts.js';
+
+const NOTIFICATION_ID = /^[0-9A-Z]{26}_[0-9a-f]{24}$/i;
+const LOOKS_LIKE_ADDRESS = /@|^(tel:)?[+＋(\d][\d\s().\-–]{6,}$/;
+
+interface Matches {
+  users: UserView[];
+  /** Where to go when no user matches. */
+  otherwise?: string;
+  problem?: string;
+}
+
+const userTable = (users: UserView[], whenEmpty?: string): TemplateResult =>
+  table(
+    'Users',
+    users,
+    {
+      Id: ({ id }) => link('users', id),
+      Name: ({ name }) => name,
+      Email: ({ email }) => email,
+      Phone: ({ phone }) => phone,
+    },
+    whenEmpty,
+  );
+
+async function matchAddress(typed: string): Promise<Matches> {
+  if (!LOOKS_LIKE_ADDRESS.test(typed)) return { users: [] };
+  try {
+    return { users: await getAll<UserView>('/v1/users', { address: typed }), otherwise: href('addresses', typed) };
+  } catch (error) {
+    if (!hasStatus(error, 422)) throw error;
+    const advice = typed.includes('@')
+      ? (error as Error).message
+      : 'A phone number needs its country code, as in +1 415 555 0100.';
+    return { users: [], problem: advice };
+  }
+}
+
+async function matchNotification(typed: string): Promise<Matches> {
+  const id = `${typed.slice(0, 26).toUpperCase()}${typed.slice(26).toLowerCase()}`;
+  const found = await unless(get<NotificationView>(path`/v1/notifications/${id}`), 404);
+  if (found) return { users: [], otherwise: href('notifications', id) };
+  return { users: [], problem: 'No notification has this id, or it is past the retention period.' };
+}
+
+/** Any text can be a user's id, even one that reads as an address, so that is always tried too. */
+async function search(typed: string): ReturnType<Page> {
+  const [byId, { users, otherwise, problem }] = await Promise.all([
+    unless(get<UserView>(path`/v1/users/${typed}`), 404, 422),
+    NOTIFICATION_ID.test(typed) ? matchNotification(typed) : matchAddress(typed),
+  ]);
+  const all = byId ? [byId, ...users.filter(({ id }) => id !== byId.id)] : users;
+  if (all.length > 1) {
+    return {
+      title: 'Find',
+      body: html`${heading(`${all.length} users match`, typed)}${card('Users', userTable(all))}`,
+    };
+  }
+  const target = all[0] ? href('users', all[0].id) : (otherwise ?? (await unsavedUser(typed)));
+  if (target) return { redirect: target };
+  const advice =
+    problem ?? 'No user has this id. Ids must match exactly, in letter case too, and names are not searched.';
+  return { title: 'Find', body: html`${heading('Nothing found', typed)}${callout('warn', advice)}` };
+}
+
+/** An id that was never saved can still have an inbox. */
+async function unsavedUser(id: string): Promise<string | undefined> {
+  const sent = await unless(get<List<NotificationView>>(path`/v1/users/${id}/notifications`, { limit: 1 }), 404, 422);
+  return sent?.items.length ? href('users', id) : undefined;
+}
+
+const WAYS = {
+  'An email address': 'Finds everyone who has it, and what blocks it.',
+  'A phone number': 'With its country code, spaced however it was given.',
+  'A user id': 'The id that your app sends to.',
+  'A notification id': 'Goes straight to its timeline.',
+};
+
+async function home(): Promise<View> {
+  const users = session.clock && (await get<List<UserView>>('/v1/users', { limit: 20 }));
+  const none = 'None yet. Send a sample from the local runtime page.';
+  return {
+    title: 'Find',
+    body: html`
+      ${heading('They say they never got it?', 'Search above to see what was sent, what stopped it, and what would fix that.')}
+      <div class="tiles">
+        ${Object.entries(WAYS).map(([name, text]) => card(name, html`<p class="muted">${text}</p>`))}
+      </div>
+      ${users ? card('Some users in this runtime', userTable(users.items, none)) : nothing}`,
+  };
+}
+
+export const findPage: Page = ({ query }) => {
+  const typed = query.q?.trim().replace(/^mailto:|^.*<(.+@.+)>$/i, '$1');
+  return typed ? search(typed) : home();
+};

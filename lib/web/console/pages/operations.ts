@@ -1,0 +1,54 @@
+import { html, nothing, type TemplateResult } from 'lit-html';
+import { get } from '../api.js';
+import { alarmsCard } from '../local/alarms.js';
+import type { Page } from '../navigation.js';
+import { session } from '../session.js';
+import type { Status } from '../types.js';
+import { actionColumn } from '../ui/action.js';
+import { number, targetName } from '../ui/format.js';
+import { badge, card, heading, link, table } from '../ui/parts.js';
+import { QUEUE_CONTENTS, redriveButtons } from './dead-letters.js';
+import { pauseButton, pauseState } from './pauses.js';
+import { endRollout, rolloutState } from './rollouts.js';
+
+function sending(status: Status): TemplateResult {
+  const always = [...status.channels.map((channel) => `channel:${channel}`), 'marketing'];
+  return table('Sending', [...new Set([...always, ...status.pauses.map(({ target }) => target)])], {
+    What: (target) => html`<b>${targetName(target)}</b>`,
+    State: (target) => pauseState(status, target),
+    ...actionColumn((target: string) => pauseButton(status, target)),
+  });
+}
+
+const deadLetters = ({ dead_letters: depths }: Status): TemplateResult =>
+  table('Dead letters', Object.keys(depths), {
+    Queue: (queue) => html`${link('dead-letters', queue)}<p class="note">${QUEUE_CONTENTS[queue]}</p>`,
+    Waiting: (queue) => badge(depths[queue] ? 'bad' : 'quiet', number(depths[queue] ?? 0)),
+    ...actionColumn((queue: string) => (depths[queue] ? redriveButtons(queue) : nothing)),
+  });
+
+const rollouts = (status: Status): TemplateResult =>
+  table(
+    'Rollouts',
+    status.rollouts.filter(({ percent, rolled_back }) => percent > 0 || rolled_back),
+    {
+      Template: ({ template }) => link('templates', template),
+      State: rolloutState,
+      ...actionColumn((rollout: Status['rollouts'][number]) => endRollout(rollout.template, rollout)),
+    },
+    'Every template is on its live version.',
+  );
+
+export const operationsPage: Page = async () => {
+  const [status, alarms] = await Promise.all([get<Status>('/v1/status'), session.clock && alarmsCard()]);
+  const runbooks = html`<a class="button" href="/console/runbooks" target="_blank">Runbooks</a>`;
+  return {
+    title: 'Operations',
+    live: true,
+    body: html`
+      ${heading('Operations', 'Paused messages wait or expire, and none is lost. A template is paused from its own page.', runbooks)}
+      ${alarms}
+      <div class="halves">${card('Sending', sending(status))}${card('Dead letters', deadLetters(status))}</div>
+      ${card('Rollouts', rollouts(status))}`,
+  };
+};

@@ -1,0 +1,75 @@
+// The cards beside a user's notifications.
+import { html, nothing, type TemplateResult } from 'lit-html';
+import type { BlockView } from '../../../api/routes/suppressions.js';
+import type { UserView } from '../../../api/views.js';
+import { type ConsentEntry, type ConsentStanding, consentGap, withConsent } from '../../../domain/consent.js';
+import type { Device } from '../../../domain/user.js';
+import type { PreferencesView } from '../../../pipeline/preferences.js';
+import { now } from '../session.js';
+import { CHANNEL_NAMES, count, time, timeOfDayIn } from '../ui/format.js';
+import { badge, card, empty, facts, link } from '../ui/parts.js';
+
+export interface Profile {
+  user: UserView;
+  devices: Device[];
+  consents: ConsentEntry[];
+  preferences: PreferencesView;
+  blocks: BlockView[];
+}
+
+function smsBadge({ user, consents }: Profile): TemplateResult {
+  const standing = consents.reduceRight<ConsentStanding>((sofar, entry) => withConsent(sofar, entry), {});
+  const gap = consentGap(standing, { channel: 'sms', marketing: false, phone: user.phone }, now());
+  if (!gap) return badge('good', 'Consented');
+  return badge('warn', gap === 'expired' ? 'Consent expired' : 'No consent');
+}
+
+export function contactCard(profile: Profile): TemplateResult {
+  const { user, devices, blocks, preferences } = profile;
+  const address = (value: string | undefined, state: unknown): unknown => {
+    if (!value) return 'None';
+    const isBlocked = blocks.some((block) => block.address === value);
+    return html`${link('addresses', value)} ${isBlocked ? badge('bad', 'Blocked') : state}`;
+  };
+  const platforms = devices.map(({ platform }) => platform).join(', ');
+  return card(
+    'Contact',
+    facts({
+      Email: address(user.email, user.email_verified ? badge('good', 'Verified') : badge('warn', 'Unverified')),
+      Phone: address(user.phone, smsBadge(profile)),
+      Push: devices.length > 0 ? `${count(devices.length, 'device')} (${platforms})` : 'No device',
+      Locale: user.locale,
+      'Their time': `${timeOfDayIn(preferences.time_zone, now())} in ${preferences.time_zone}`,
+    }),
+  );
+}
+
+export function preferencesCard({ options, categories, digest, quiet_hours }: PreferencesView): TemplateResult {
+  const choices = options.map(({ name, label, channels, required }) => {
+    const off = channels.filter((channel) => categories[name]?.[channel] === false);
+    const switchedOff = off.map((channel) => html`${badge('warn', `${CHANNEL_NAMES[channel]} off`)} `);
+    return [label, required ? 'Always on' : off.length > 0 ? switchedOff : 'On'];
+  });
+  return card(
+    'Preferences',
+    facts({
+      ...Object.fromEntries(choices),
+      Digest: digest ? 'On' : 'Off',
+      'Quiet hours': `${quiet_hours.start}–${quiet_hours.end}`,
+    }),
+  );
+}
+
+function ledgerLine({ action, channel, scope, source, written, address, obtained_at }: ConsentEntry): TemplateResult {
+  const how = [source, written && 'written', address].filter(Boolean).join(' · ');
+  return html`<li>
+    <p>${CHANNEL_NAMES[channel]}, ${scope} ${action === 'granted' ? badge('good', 'Granted') : badge('warn', 'Withdrawn')}</p>
+    <p class="note">${time(obtained_at)}${how ? html`<br>${how}` : nothing}</p>
+  </li>`;
+}
+
+export const consentsCard = (entries: ConsentEntry[]): TemplateResult =>
+  card(
+    'Consents',
+    entries.length > 0 ? html`<ul class="ledger">${entries.map(ledgerLine)}</ul>` : empty('None on record.'),
+  );

@@ -1,0 +1,53 @@
+import { html, nothing } from 'lit-html';
+import type { Rollout } from '../../../domain/controls.js';
+import { path, request } from '../api.js';
+import type { TemplateInfo } from '../types.js';
+import { actionButton } from '../ui/action.js';
+import { time } from '../ui/format.js';
+import { numberField, selectField } from '../ui/forms.js';
+import { badge, note } from '../ui/parts.js';
+
+const FIRST_SHARE = 10;
+
+export function rolloutState(rollout: Rollout | null): unknown {
+  if (rollout?.rolled_back) {
+    const { at, from_percent, reason } = rollout.rolled_back;
+    return html`${badge('bad', `v${rollout.version} rolled back`)}
+      ${note(html`Belfry took it back from ${from_percent}% at ${time(at)}. ${reason}`)}`;
+  }
+  if (!rollout?.percent) return 'None';
+  return html`${badge('wait', `v${rollout.version} to ${rollout.percent}%`)} since ${time(rollout.at)}`;
+}
+
+const setRollout = (template: string, version: number, percent: number): Promise<unknown> =>
+  request('PUT', path`/v1/templates/${template}/rollout`, { version, percent });
+
+export function endRollout(template: string, rollout: Rollout | null): unknown {
+  if (!rollout?.percent) return nothing;
+  return actionButton({
+    label: 'Roll back',
+    confirm: {
+      title: `Roll back version ${rollout.version} of ${template}?`,
+      text: 'New notifications use the live version. Those under way keep theirs.',
+      danger: true,
+    },
+    run: () => setRollout(template, rollout.version, 0).then(() => 'Rolled back.'),
+  });
+}
+
+export function changeRollout({ name, live, versions, rollout }: TemplateInfo): unknown {
+  const others = versions.map(({ version }) => `${version}`).filter((version) => version !== `${live}`);
+  if (others.length === 0) return nothing;
+  const options = others.map((version): [string, string] => [version, `Version ${version}`]);
+  return actionButton({
+    label: 'Roll out',
+    confirm: {
+      title: `Roll out ${name}`,
+      text: `The rest stay on version ${live}. Raising the share moves nobody back, and Belfry rolls back a version that does clearly worse.`,
+      fields: html`${selectField('Version', 'version', options, `${rollout?.version ?? others.at(-1)}`)}
+        ${numberField('Percent of users', 'percent', rollout?.percent || FIRST_SHARE, 100, 'any')}`,
+    },
+    run: ({ version, percent }) =>
+      setRollout(name, Number(version), Number(percent)).then(() => `Version ${version} goes to ${percent}% of users.`),
+  });
+}

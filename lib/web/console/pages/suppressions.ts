@@ -1,0 +1,27 @@
+import { html } from 'lit-html';
+import type { List } from '../../../api/paging.js';
+import type { BlockView } from '../../../api/routes/suppressions.js';
+import { get } from '../api.js';
+import type { Page } from '../navigation.js';
+import { actionColumn } from '../ui/action.js';
+import { time } from '../ui/format.js';
+import { badge, type Columns, card, channelName, heading, link, pager, table } from '../ui/parts.js';
+import { addBlock, blockName, explainBlock, removeBlock } from './blocks.js';
+
+export const suppressionsPage: Page = async ({ query }) => {
+  const { items, next_cursor } = await get<List<BlockView>>('/v1/suppressions', { cursor: query.cursor });
+  const columns: Columns<BlockView> = {
+    Address: ({ address }) => (address ? link('addresses', address) : 'Erased'),
+    Channel: ({ channel }) => channelName(channel),
+    Why: (block) => html`${badge('bad', blockName(block))} ${block.origin === 'manual' ? 'by hand' : ''}`,
+    Since: ({ at }) => time(at),
+    'What lifts it': (block) => explainBlock(block).remedy,
+    ...actionColumn(removeBlock),
+  };
+  return {
+    title: 'Suppressions',
+    body: html`
+      ${heading('Suppressions', 'A block holds across users and tenants, and stops critical messages too. To check one address, search for it.', addBlock())}
+      ${card('Blocked addresses', html`${table('Blocked addresses', items, columns, 'No address is blocked.')}${pager(next_cursor)}`)}`,
+  };
+};

@@ -1,0 +1,21 @@
+import { html, nothing } from 'lit-html';
+import { getAll } from '../api.js';
+import type { Page } from '../navigation.js';
+import type { TemplateInfo } from '../types.js';
+import { badge, type Columns, card, channelName, heading, link, table } from '../ui/parts.js';
+import { rolloutState } from './rollouts.js';
+
+const COLUMNS: Columns<TemplateInfo> = {
+  Template: ({ name }) => link('templates', name),
+  Category: ({ category, critical }) => html`${category} ${critical ? badge('warn', 'Critical') : nothing}`,
+  Channels: ({ channels }) => html`<span class="chips">${channels.map(channelName)}</span>`,
+  Live: ({ live, versions }) => `v${live}${versions.length > 1 ? ` of ${versions.length}` : ''}`,
+  Rollout: ({ rollout }) => rolloutState(rollout),
+};
+
+export const templatesPage: Page = async () => ({
+  title: 'Templates',
+  body: html`
+    ${heading('Templates', 'A published version never changes. Open one to preview it or roll it out.')}
+    ${card('In the spec', table('Templates', await getAll<TemplateInfo>('/v1/templates'), COLUMNS))}`,
+});

@@ -1,0 +1,55 @@
+import { ApiError } from './api.js';
+import { localPage } from './local/page.js';
+import type { Page, Place } from './navigation.js';
+import { addressPage } from './pages/address.js';
+import { auditPage } from './pages/audit.js';
+import { deadLettersPage } from './pages/dead-letters.js';
+import { deliveryPage } from './pages/delivery.js';
+import { findPage } from './pages/find.js';
+import { guaranteesPage } from './pages/guarantees.js';
+import { notificationPage } from './pages/notification.js';
+import { operationsPage } from './pages/operations.js';
+import { suppressionsPage } from './pages/suppressions.js';
+import { templatePage } from './pages/template.js';
+import { templatesPage } from './pages/templates.js';
+import { userPage } from './pages/user.js';
+import { session } from './session.js';
+import type { IconName } from './ui/icons.js';
+
+export interface Section {
+  label: string;
+  icon: IconName;
+  /** By the first part of the path. The menu links to the first. */
+  pages: Record<string, Page>;
+}
+
+const DEPLOYED: Section[] = [
+  {
+    label: 'Find',
+    icon: 'search',
+    pages: { '': findPage, users: userPage, addresses: addressPage, notifications: notificationPage },
+  },
+  { label: 'Delivery', icon: 'chart', pages: { delivery: deliveryPage } },
+  { label: 'Operations', icon: 'pulse', pages: { operations: operationsPage, 'dead-letters': deadLettersPage } },
+  {
+    label: 'Templates',
+    icon: 'page',
+    pages: { templates: (place) => (place.id ? templatePage : templatesPage)(place) },
+  },
+  { label: 'Suppressions', icon: 'block', pages: { suppressions: suppressionsPage } },
+  { label: 'Guarantees', icon: 'shield', pages: { guarantees: guaranteesPage } },
+  { label: 'Audit log', icon: 'list', pages: { audit: auditPage } },
+];
+
+const LOCAL: Section = { label: 'Local runtime', icon: 'clock', pages: { local: localPage } };
+
+export const sections = (): Section[] => (session.clock ? [...DEPLOYED, LOCAL] : DEPLOYED);
+
+export const sectionAt = ({ section }: Place): Section | undefined =>
+  sections().find(({ pages }) => Object.hasOwn(pages, section));
+
+export function pageAt(place: Place): Page {
+  const page = sectionAt(place)?.pages[place.section];
+  if (!page) throw new ApiError(404, 'The console has no such page.');
+  return page;
+}

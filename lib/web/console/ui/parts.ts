@@ -1,0 +1,76 @@
+import { html, nothing, type TemplateResult } from 'lit-html';
+import type { Explanation } from '../../../domain/reasons.js';
+import type { Channel } from '../../../spec/compiled.js';
+import { here, href, hrefWith } from '../navigation.js';
+import { CHANNEL_NAMES } from './format.js';
+import { icon } from './icons.js';
+
+export type Tone = 'bad' | 'warn' | 'wait' | 'good' | 'quiet';
+
+export const badge = (tone: Tone, label: unknown): TemplateResult => html`<span class="badge ${tone}">${label}</span>`;
+
+export const callout = (tone: Tone, content: unknown): TemplateResult =>
+  html`<div class="callout ${tone}">${content}</div>`;
+
+export const empty = (text: unknown): TemplateResult => html`<p class="empty">${text}</p>`;
+
+export const note = (text: unknown): TemplateResult => html`<p class="note">${text}</p>`;
+
+export const channelName = (channel: Channel): TemplateResult =>
+  html`<span class="channel">${icon(channel)}${CHANNEL_NAMES[channel]}</span>`;
+
+export const link = (section: string, id: string, label = id): TemplateResult =>
+  html`<a href=${href(section, id)}>${label}</a>`;
+
+export const remedyOf = ({ remedy }: Explanation): unknown =>
+  remedy ? html`<p class="remedy"><b>What to do:</b> ${remedy}</p>` : nothing;
+
+export const heading = (title: string, subtitle?: unknown, actions?: unknown): TemplateResult => html`
+  <div class="heading">
+    <div><h1 tabindex="-1">${title}</h1>${subtitle ? html`<p class="muted">${subtitle}</p>` : nothing}</div>
+    <div class="actions">${actions}</div>
+  </div>`;
+
+export const card = (title: string, content: unknown, actions?: unknown): TemplateResult => html`
+  <section class="card">
+    <div class="card-head"><h2>${title}</h2><div class="actions">${actions}</div></div>
+    ${content}
+  </section>`;
+
+/** Leaves out the facts that have no value. */
+export const facts = (all: Record<string, unknown>): TemplateResult =>
+  html`<dl class="facts">${Object.entries(all).map(([name, value]) =>
+    value ? html`<dt>${name}</dt><dd>${value}</dd>` : nothing,
+  )}</dl>`;
+
+export type Columns<Row> = Record<string, (row: Row) => unknown>;
+
+export function table<Row>(label: string, rows: Row[], columns: Columns<Row>, whenEmpty = 'None.'): TemplateResult {
+  if (rows.length === 0) return empty(whenEmpty);
+  const cells = (row: Row): unknown => Object.values(columns).map((cell) => html`<td>${cell(row)}</td>`);
+  return html`
+    <div class="scroll" role="group" aria-label=${label} tabindex="0">
+      <table>
+        <thead><tr>${Object.keys(columns).map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
+        <tbody>${rows.map((row) => html`<tr>${cells(row)}</tr>`)}</tbody>
+      </table>
+    </div>`;
+}
+
+/** Links that set one part of the page's query. */
+export function tabs(label: string, name: string, chosen: string, options: [string, string][]): TemplateResult {
+  const links = options.map(
+    ([value, text]) =>
+      html`<a href=${hrefWith({ [name]: value })} aria-current=${value === chosen ? 'true' : nothing}>${text}</a>`,
+  );
+  return html`<div class="tabs" role="group" aria-label=${label}>${links}</div>`;
+}
+
+export function pager(next: string | null): unknown {
+  const isFirst = here().query.cursor === undefined;
+  if (isFirst && !next) return nothing;
+  return html`<p class="pager">
+    ${isFirst ? nothing : html`<a href=${hrefWith({ cursor: undefined })}>First page</a>`}
+    ${next ? html`<a href=${hrefWith({ cursor: next })} @click=${() => scrollTo(0, 0)}>Next page</a>` : nothing}
+  </p>`;
+}

@@ -1,0 +1,40 @@
+import { html, nothing, type TemplateResult } from 'lit-html';
+import { smsSize } from '../../../render/sms-size.js';
+import type { Channel } from '../../../spec/compiled.js';
+import type { Message } from '../types.js';
+import { count } from './format.js';
+import { icon } from './icons.js';
+import { facts, note } from './parts.js';
+
+/** The sandbox allows no new window, so this makes every link inert. */
+const INERT_LINKS = '<base target="_blank">';
+
+/** The frame runs no script and has no origin, and the page's policy keeps it from loading anything. */
+function mail({ subject, html: markup, text }: Message, envelope: Record<string, unknown>): TemplateResult {
+  const plain = html`<pre>${text}</pre>`;
+  return html`<div class="mail">
+    ${facts({ ...envelope, Subject: subject && html`<b>${subject}</b>` })}
+    ${
+      markup
+        ? html`<iframe title="The email" sandbox="" srcdoc=${INERT_LINKS + markup}></iframe>
+            <details><summary>Text part</summary>${plain}</details>`
+        : plain
+    }
+  </div>`;
+}
+
+function textMessage({ text = '' }: Message): TemplateResult {
+  const { parts, length, encoding, outsideGsm } = smsSize(text);
+  const cause = outsideGsm.length > 0 ? `, because of ${outsideGsm.slice(0, 5).join(' ')}` : '';
+  return html`<div class="phone"><p class="bubble">${text}</p></div>
+    ${note(`${count(parts, 'part')} · ${count(length, 'character')} · ${encoding}${cause}`)}`;
+}
+
+const banner = ({ title, body, text }: Message, withIcon: boolean): TemplateResult =>
+  html`<div class="banner">${withIcon ? icon('bell') : nothing}<div><b>${title}</b><p>${body ?? text}</p></div></div>`;
+
+export function messagePreview(channel: Channel, message: Message, envelope = {}): TemplateResult {
+  if (channel === 'email') return mail(message, envelope);
+  if (channel === 'sms') return textMessage(message);
+  return channel === 'push' ? html`<div class="phone locked">${banner(message, true)}</div>` : banner(message, false);
+}
