@@ -1,12 +1,10 @@
 import { html, render } from 'lit-html';
-import type { KeyView } from '../../api/routes/keys.js';
-import { ApiError, get, hasStatus, storedKey } from './api.js';
+import { api, hasStatus, storedKey } from './api.js';
 import { here, type Page, type Place, REFRESH } from './navigation.js';
 import { pageAt } from './sections.js';
 import { may, readLocalClock, session } from './session.js';
 import { shell } from './shell.js';
 import { signIn } from './sign-in.js';
-import type { Status } from './types.js';
 import { callout, heading } from './ui/parts.js';
 
 const LIVE_REFRESH_MS = 5_000;
@@ -28,8 +26,8 @@ function signOut(problem?: string): void {
 }
 
 async function checkKey(): Promise<void> {
-  session.key = await get<KeyView>('/v1/keys/current');
-  if (!may('read') && !may('manage')) throw new ApiError(401, 'This key can only send. Use a read or manage key.');
+  session.key = await api().getOwnKey();
+  if (!may('read') && !may('manage')) throw new Error('This key can only send. Use a read or manage key.');
 }
 
 async function viewAt(place: Place): ReturnType<Page> {
@@ -52,7 +50,12 @@ async function show(): Promise<void> {
   try {
     if (!session.key) await checkKey();
     // A timeline is still worth showing when the status cannot be read.
-    const [view, status] = await Promise.all([viewAt(place), get<Status>('/v1/status').catch(() => undefined)]);
+    const [view, status] = await Promise.all([
+      viewAt(place),
+      api()
+        .getStatus()
+        .catch(() => undefined),
+    ]);
     if (load !== latestLoad) return;
     if ('redirect' in view) return location.replace(view.redirect);
     isLive = view.live ?? false;

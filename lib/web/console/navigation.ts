@@ -1,6 +1,9 @@
 // Where the console is lives in the URL's fragment, so that every view can be linked to and none reaches a server log.
+
 import type { TemplateResult } from 'lit-html';
-import { type Query, withQuery } from './api.js';
+import { withQuery } from '../../client/paths.js';
+
+type Query = Record<string, string | number | undefined>;
 
 export interface Place {
   section: string;

@@ -1,4 +1,4 @@
-import { ApiError } from './api.js';
+import { BelfryError } from '../../client/index.js';
 import { localPage } from './local/page.js';
 import type { Page, Place } from './navigation.js';
 import { addressPage } from './pages/address.js';
@@ -50,6 +50,6 @@ export const sectionAt = ({ section }: Place): Section | undefined =>
 
 export function pageAt(place: Place): Page {
   const page = sectionAt(place)?.pages[place.section];
-  if (!page) throw new ApiError(404, 'The console has no such page.');
+  if (!page) throw new BelfryError({ status: 404, code: 'not_found', message: 'The console has no such page.' });
   return page;
 }

@@ -1,5 +1,4 @@
-import type { KeyView } from '../../api/routes/keys.js';
-import { get } from './api.js';
+import type { ApiKey } from '../../client/index.js';
 
 interface Clock {
   now: string;
@@ -7,14 +6,15 @@ interface Clock {
 }
 
 /** `clock` is present only on the local runtime. */
-export const session: { key?: KeyView; clock?: Clock } = {};
+export const session: { key?: ApiKey; clock?: Clock } = {};
 
-export type Scope = KeyView['scopes'][number];
+export type Scope = ApiKey['scopes'][number];
 
 export const may = (...scopes: Scope[]): boolean => scopes.every((scope) => session.key?.scopes.includes(scope));
 
 export const now = (): string => session.clock?.now ?? new Date().toISOString();
 
 export async function readLocalClock(): Promise<void> {
-  session.clock = await get<Clock>('/_local/clock');
+  const response = await fetch('/_local/clock');
+  session.clock = response.ok ? await response.json() : undefined;
 }

@@ -16,7 +16,7 @@ export const signIn = (problem?: string): TemplateResult => html`
       <h1 class="brand">${icon('bell')}Belfry</h1>
       <p class="muted">Sign in with a <code>read</code> or <code>manage</code> key. It stays in this tab.</p>
       <label>API key
-        <input name="key" type="password" required autocomplete="off" pattern="[ -~]+"
+        <input name="key" type="password" required autocomplete="off" pattern="\\s*([Bb]earer )?[!-~]+\\s*"
           title="A key has only letters, digits and punctuation.">
       </label>
       ${problem ? html`<p class="callout bad" role="alert">${problem}</p>` : nothing}

@@ -1,34 +1,11 @@
-// The answers that the console reads, where the API has no named view.
-import type { Pause, Rollout } from '../../domain/controls.js';
-import type { Channel, FieldType } from '../../spec/compiled.js';
+// Short names for parts of the API's answers.
+import type { Responses, Template } from '../../client/index.js';
 
-export interface Status {
-  channels: Channel[];
-  staging: boolean;
-  pauses: (Pause & { target: string; automatic: boolean })[];
-  rollouts: (Rollout & { template: string })[];
-  dead_letters: Record<string, number>;
-}
-
-export interface VersionInfo {
-  version: number;
-  hash: string;
-  locales: string[];
-  fields: { name: string; type: FieldType; optional: boolean; secret: boolean }[];
-  sample: Record<string, unknown>;
-}
-
-export interface TemplateInfo {
-  name: string;
-  category: string;
-  critical: boolean;
-  channels: Channel[];
-  sendable: boolean;
-  needs_actor: boolean;
-  live: number;
-  rollout: Rollout | null;
-  versions: VersionInfo[];
-}
+export type Status = Responses['getStatus'];
+export type Guarantees = Responses['getGuarantees'];
+export type Rollout = NonNullable<Template['rollout']>;
+export type Version = Template['versions'][number];
+export type ChannelView = NonNullable<Responses['getNotification']['channels']['email']>;
 
 /** What any channel's message may hold. */
 export interface Message {

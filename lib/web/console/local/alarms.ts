@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from 'lit-html';
 import type { AlarmItem } from '../../../local/observe/alarms.js';
-import { get } from '../api.js';
+import { api } from '../api.js';
 import { number } from '../ui/format.js';
 import { badge, type Columns, card, table } from '../ui/parts.js';
 
@@ -11,7 +11,7 @@ const COLUMNS: Columns<AlarmItem> = {
 };
 
 export async function alarmsCard(): Promise<TemplateResult> {
-  const { items } = await get<{ items: AlarmItem[] }>('/_local/alarms');
+  const { items } = await api().request<{ items: AlarmItem[] }>('GET', '/_local/alarms');
   const ringing = items.filter(({ state }) => state === 'ALARM');
   return card('Local alarms', table('Local alarms', ringing, COLUMNS, `All ${items.length} alarms are quiet.`));
 }

@@ -1,18 +1,17 @@
 import { html } from 'lit-html';
-import type { NotificationView } from '../../../api/views.js';
+import type { Notification, Template } from '../../../client/index.js';
 import type { Fault } from '../../../local/providers/faults.js';
 import { PROVIDER_CHANNELS } from '../../../spec/compiled.js';
-import type { GuaranteeTable } from '../../../spec/guarantees.js';
-import { get, request, unless } from '../api.js';
+import { api, unless } from '../api.js';
 import { go, href } from '../navigation.js';
-import type { TemplateInfo } from '../types.js';
 import { actionButton } from '../ui/action.js';
 import { CHANNEL_NAMES } from '../ui/format.js';
 import { numberField, selectField, textField } from '../ui/forms.js';
 
 const STEPS = { '30 s': 30, '5 min': 300, '1 hour': 3_600, '4 hours': 14_400, '1 day': 86_400 };
 
-const advance = (seconds: number): Promise<unknown> => request('POST', '/_local/clock', { advance_seconds: seconds });
+const advance = (seconds: number): Promise<unknown> =>
+  api().request('POST', '/_local/clock', { advance_seconds: seconds });
 
 export const clockButtons = (): unknown[] =>
   Object.entries(STEPS).map(([step, seconds]) =>
@@ -40,7 +39,7 @@ export function faultButton(): unknown {
         ${numberField('Times', 'times', 1, 1_000_000)}`,
     },
     async run({ channel, fault, times }) {
-      await request('POST', '/_local/faults', { channel, fault, times: Number(times) });
+      await api().request('POST', '/_local/faults', { channel, fault, times: Number(times) });
       return Number(times) > 0 ? 'The fault is set.' : 'The fault is cleared.';
     },
   });
@@ -49,21 +48,20 @@ export function faultButton(): unknown {
 const SAMPLE_USER = 'sample-user';
 
 async function saveSampleUser(): Promise<void> {
-  const base = `/v1/users/${SAMPLE_USER}`;
-  if (await unless(get(base), 404)) return;
+  if (await unless(api().getUser(SAMPLE_USER), 404)) return;
   const profile = { name: 'Sample User', email: 'sample@example.com', email_verified: true, phone: '+14155550100' };
-  await request('PUT', base, profile);
-  await request('POST', `${base}/devices`, { token: 'sample-device', platform: 'ios' });
-  const { settings } = await get<GuaranteeTable>('/v1/spec');
-  const [source] = settings.find(({ name }) => name === 'Consent is collected at')?.value.split(', ') ?? [];
+  await api().saveUser(SAMPLE_USER, profile);
+  await api().addDevice(SAMPLE_USER, { token: 'sample-device', platform: 'ios' });
+  const { settings } = await api().getGuarantees();
+  const [source = ''] = settings.find(({ name }) => name === 'Consent is collected at')?.value.split(', ') ?? [];
   for (const channel of PROVIDER_CHANNELS)
-    await request('POST', `${base}/consents`, { channel, scope: 'marketing', source, written: true });
+    await api().addConsent(SAMPLE_USER, { channel, scope: 'marketing', source, written: true });
 }
 
-async function sendSample({ name, live, versions, needs_actor }: TemplateInfo, to: string): Promise<NotificationView> {
+async function sendSample({ name, live, versions, needs_actor }: Template, to: string): Promise<Notification> {
   if (to === SAMPLE_USER) await saveSampleUser();
   const data = versions.find(({ version }) => version === live)?.sample;
-  return request('POST', '/v1/notifications', {
+  return api().send({
     template: name,
     to,
     data,
@@ -71,7 +69,7 @@ async function sendSample({ name, live, versions, needs_actor }: TemplateInfo, t
   });
 }
 
-export function sampleButton(templates: TemplateInfo[]): unknown {
+export function sampleButton(templates: Template[]): unknown {
   const names = templates.filter(({ sendable }) => sendable).map(({ name }): [string, string] => [name, name]);
   return actionButton({
     label: 'Send a sample',
@@ -82,7 +80,7 @@ export function sampleButton(templates: TemplateInfo[]): unknown {
       fields: html`${selectField('Template', 'template', names)}${textField('User id', 'to', SAMPLE_USER)}`,
     },
     async run({ template, to = '' }) {
-      const sent = await sendSample(templates.find(({ name }) => name === template) as TemplateInfo, to.trim());
+      const sent = await sendSample(templates.find(({ name }) => name === template) as Template, to.trim());
       await advance(0);
       go(href('local'));
       return sent.duplicate ? 'This sample was sent before, so it was taken as a duplicate.' : 'Belfry accepted it.';

@@ -1,6 +1,7 @@
 // Plays the provider's part, with payloads in the provider's own shape.
+
 import type { OutboxItem } from '../../../local/providers/outbox.js';
-import { request } from '../api.js';
+import { api } from '../api.js';
 import { now } from '../session.js';
 import { actionButton } from '../ui/action.js';
 
@@ -42,7 +43,10 @@ export function feedbackButtons(item: OutboxItem): unknown[] {
   return Object.entries(reports).map(([label, [source, message]]) =>
     actionButton({
       label,
-      run: () => request('POST', '/_local/feedback', { source, message }).then(() => 'The provider has reported it.'),
+      run: () =>
+        api()
+          .request('POST', '/_local/feedback', { source, message })
+          .then(() => 'The provider has reported it.'),
     }),
   );
 }

@@ -1,11 +1,11 @@
 // The fake providers keep whole messages. One that may hold a secret is covered until the developer asks for it.
+
 import { html, nothing, type TemplateResult } from 'lit-html';
 import pMap from 'p-map';
-import type { NotificationView } from '../../../api/views.js';
+import type { Notification, Template } from '../../../client/index.js';
 import type { OutboxItem } from '../../../local/providers/outbox.js';
-import { get, path, unless } from '../api.js';
+import { api, unless } from '../api.js';
 import { hrefWith, type Place, refresh } from '../navigation.js';
-import type { TemplateInfo } from '../types.js';
 import { time } from '../ui/format.js';
 import { icon } from '../ui/icons.js';
 import { badge, callout, card, empty, facts, link, pager } from '../ui/parts.js';
@@ -20,16 +20,15 @@ interface Entry extends OutboxItem {
 }
 
 /** A notification's template and version never change, so each is read once. */
-const notifications = new Map<string, NotificationView | undefined>();
+const notifications = new Map<string, Notification | undefined>();
 let revealed: string | undefined;
 
 /** An index alone would name another message once the runtime has been restarted. */
 const identityOf = ({ index, notification_id }: Entry): string => `${index} ${notification_id}`;
 
-async function describe(item: OutboxItem, templates: TemplateInfo[]): Promise<Entry> {
+async function describe(item: OutboxItem, templates: Template[]): Promise<Entry> {
   const id = item.notification_id;
-  if (id && !notifications.has(id))
-    notifications.set(id, await unless(get<NotificationView>(path`/v1/notifications/${id}`), 403, 404));
+  if (id && !notifications.has(id)) notifications.set(id, await unless(api().getNotification(id), 403, 404));
   const { template, template_version } = (id && notifications.get(id)) || {};
   const versions = templates.find(({ name }) => name === template)?.versions;
   const fields = versions?.find(({ version }) => version === template_version)?.fields;
@@ -69,8 +68,8 @@ function reader(entry: Entry): TemplateResult {
   </div>`;
 }
 
-export async function outboxCard({ query }: Place, templates: TemplateInfo[]): Promise<TemplateResult> {
-  const { items } = await get<{ items: OutboxItem[] }>('/_local/outbox');
+export async function outboxCard({ query }: Place, templates: Template[]): Promise<TemplateResult> {
+  const { items } = await api().request<{ items: OutboxItem[] }>('GET', '/_local/outbox');
   const end = Number(query.cursor ?? items.length);
   const start = Math.max(end - PAGE_SIZE, 0);
   const entries = await pMap(items.slice(start, end).reverse(), (item) => describe(item, templates), {

@@ -1,15 +1,14 @@
 import { html } from 'lit-html';
-import { getAll } from '../api.js';
+import { api } from '../api.js';
 import type { Page } from '../navigation.js';
 import { now, session } from '../session.js';
-import type { TemplateInfo } from '../types.js';
 import { time } from '../ui/format.js';
 import { badge, heading } from '../ui/parts.js';
 import { clockButtons, faultButton, sampleButton } from './controls.js';
 import { outboxCard } from './outbox.js';
 
 export const localPage: Page = async (place) => {
-  const templates = await getAll<TemplateInfo>('/v1/templates');
+  const templates = await api().listTemplates().all();
   return {
     title: 'Local runtime',
     live: true,

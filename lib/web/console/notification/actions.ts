@@ -1,11 +1,11 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { NotificationView } from '../../../api/views.js';
-import { path, request } from '../api.js';
+import type { Notification } from '../../../client/index.js';
+import { api } from '../api.js';
 import { go, href } from '../navigation.js';
 import { now } from '../session.js';
 import { actionButton, toast } from '../ui/action.js';
 
-const resend = ({ id, template, template_version }: NotificationView): unknown =>
+const resend = ({ id, template, template_version }: Notification): unknown =>
   actionButton({
     label: 'Resend',
     scope: 'send',
@@ -14,17 +14,20 @@ const resend = ({ id, template, template_version }: NotificationView): unknown =
       text: `It goes as a new notification, on version ${template_version}. Every suppression and limit still applies.`,
     },
     async run() {
-      const copy = await request<NotificationView>('POST', path`/v1/notifications/${id}/resend`);
+      const copy = await api().resend(id);
       go(href('notifications', copy.id));
       return 'This is the new notification.';
     },
   });
 
-const cancel = ({ id, template }: NotificationView): unknown =>
+const cancel = ({ id, template }: Notification): unknown =>
   actionButton({
     label: 'Cancel sending',
     confirm: { title: `Cancel ${template}?`, text: 'This stops every channel that has not gone yet.', danger: true },
-    run: () => request('POST', path`/v1/notifications/${id}/cancel`).then(() => 'Cancelled.'),
+    run: () =>
+      api()
+        .cancel(id)
+        .then(() => 'Cancelled.'),
   });
 
 function copyLink(id: string): Promise<void> {
@@ -35,7 +38,7 @@ function copyLink(id: string): Promise<void> {
   );
 }
 
-export function notificationActions(notification: NotificationView): TemplateResult {
+export function notificationActions(notification: Notification): TemplateResult {
   const isUnfinished = Object.values(notification.channels).some(({ waiting_for }) => waiting_for);
   const isAlive = Date.parse(notification.expires_at) > Date.parse(now()) && !notification.retracted_at;
   return html`<div class="actions">

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { NotificationView } from '../../../api/views.js';
-import type { GuaranteeTable } from '../../../spec/guarantees.js';
+import type { Notification } from '../../../client/index.js';
 import { href } from '../navigation.js';
+import type { Guarantees } from '../types.js';
 import { time } from '../ui/format.js';
 import { badge, channelName, facts, link, note, remedyOf } from '../ui/parts.js';
 import { notificationActions } from './actions.js';
@@ -30,7 +30,7 @@ function channelRow(standing: Standing): TemplateResult {
   </li>`;
 }
 
-export function notificationDetail(notification: NotificationView, spec: GuaranteeTable): TemplateResult {
+export function notificationDetail(notification: Notification, spec: Guarantees): TemplateResult {
   const { id, template, template_version: version, resend_of, send_at } = notification;
   return html`<div class="detail">
     <ul class="standings" aria-label="Channels">${standingsOf(notification).map(channelRow)}</ul>

@@ -1,9 +1,8 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { repeat } from 'lit-html/directives/repeat.js';
-import type { List } from '../../../api/paging.js';
-import type { NotificationView } from '../../../api/views.js';
-import type { GuaranteeTable } from '../../../spec/guarantees.js';
+import type { Notification, Responses } from '../../../client/index.js';
 import { here } from '../navigation.js';
+import type { Guarantees } from '../types.js';
 import { CHANNEL_NAMES, time } from '../ui/format.js';
 import { icon } from '../ui/icons.js';
 import { badge, card, empty, pager, tabs } from '../ui/parts.js';
@@ -11,7 +10,7 @@ import { notificationDetail } from './detail.js';
 import { hasProblem, headlineOf, standingsOf } from './standing.js';
 
 /** The closed row already gives the reason. */
-function row(notification: NotificationView, spec: GuaranteeTable, isOpen: boolean): TemplateResult {
+function row(notification: Notification, spec: Guarantees, isOpen: boolean): TemplateResult {
   const headline = headlineOf(notification);
   const chips = standingsOf(notification).map(({ channel, tone, label }) =>
     badge(tone, html`${icon(channel)}${CHANNEL_NAMES[channel]}: ${label.toLowerCase()}`),
@@ -27,7 +26,7 @@ function row(notification: NotificationView, spec: GuaranteeTable, isOpen: boole
   </details>`;
 }
 
-export function history({ items, next_cursor }: List<NotificationView>, spec: GuaranteeTable): TemplateResult {
+export function history({ items, next_cursor }: Responses['listNotifications'], spec: Guarantees): TemplateResult {
   const { show = 'all' } = here().query;
   const problems = items.filter(hasProblem);
   const shown = show === 'problems' ? problems : items;

@@ -1,7 +1,8 @@
-import type { ChannelView, NotificationView } from '../../../api/views.js';
+import type { Notification } from '../../../client/index.js';
 import type { Status } from '../../../domain/notification.js';
 import { type Explanation, explainChannel } from '../../../domain/reasons.js';
 import type { Channel } from '../../../spec/compiled.js';
+import type { ChannelView } from '../types.js';
 import type { Tone } from '../ui/parts.js';
 
 /** Where one channel of a notification stands. */
@@ -36,7 +37,7 @@ function lookOf(channel: Channel, { status, suppression_reason, suppression_deta
 
 const CHANNEL_ORDER: Channel[] = ['email', 'sms', 'push', 'in_app'];
 
-export const standingsOf = ({ channels }: NotificationView): Standing[] =>
+export const standingsOf = ({ channels }: Notification): Standing[] =>
   CHANNEL_ORDER.flatMap((channel) => {
     const state = channels[channel];
     if (!state) return [];
@@ -47,14 +48,14 @@ export const standingsOf = ({ channels }: NotificationView): Standing[] =>
 const BY_CONCERN: Tone[] = ['bad', 'warn', 'wait', 'good', 'quiet'];
 
 /** The channel that best answers "why did I not get it?". */
-export const headlineOf = (notification: NotificationView): Standing | undefined =>
+export const headlineOf = (notification: Notification): Standing | undefined =>
   standingsOf(notification).toSorted((a, b) => BY_CONCERN.indexOf(a.tone) - BY_CONCERN.indexOf(b.tone))[0];
 
-export function hasProblem(notification: NotificationView): boolean {
+export function hasProblem(notification: Notification): boolean {
   const tone = headlineOf(notification)?.tone;
   return tone !== 'good' && tone !== 'wait';
 }
 
 /** It will change within moments, unlike one that waits for a digest or for morning. */
-export const isMoving = ({ channels }: NotificationView): boolean =>
+export const isMoving = ({ channels }: Notification): boolean =>
   Object.values(channels).some(({ waiting_for = '' }) => ['rung', 'queue', 'provider'].includes(waiting_for));

@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { NotificationView } from '../../../api/views.js';
+import type { Notification } from '../../../client/index.js';
 import type { Attempt } from '../../../domain/notification.js';
 import { CHANNEL_NAMES, span, time } from '../ui/format.js';
 import type { Tone } from '../ui/parts.js';
@@ -48,7 +48,7 @@ function channelMoments({ channel, state, tone, label }: Standing): Moment[] {
   ];
 }
 
-function momentsOf(notification: NotificationView): (Moment & { at: string })[] {
+function momentsOf(notification: Notification): (Moment & { at: string })[] {
   const standings = standingsOf(notification);
   const moments: Moment[] = [
     { at: notification.created_at, tone: 'quiet', text: notification.resend_of ? 'Resent' : 'Received by Belfry' },
@@ -64,7 +64,7 @@ function momentsOf(notification: NotificationView): (Moment & { at: string })[] 
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }
 
-export function timeline(notification: NotificationView): TemplateResult {
+export function timeline(notification: Notification): TemplateResult {
   const rows = momentsOf(notification).map(
     ({ at, tone, text, detail }) => html`
       <li class=${tone}>

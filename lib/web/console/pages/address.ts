@@ -1,21 +1,18 @@
 import { html } from 'lit-html';
-import type { List } from '../../../api/paging.js';
-import type { NotificationView, UserView } from '../../../api/views.js';
-import type { GuaranteeTable } from '../../../spec/guarantees.js';
-import { get, getAll, path } from '../api.js';
+import { api } from '../api.js';
 import type { Page } from '../navigation.js';
 import { history } from '../notification/history.js';
 import { isMoving } from '../notification/standing.js';
 import { card, facts, heading, link } from '../ui/parts.js';
-import { addBlock, blockCallout, readAddressFacts } from './blocks.js';
+import { addBlock, blockCallout } from './blocks.js';
 import { consentsCard } from './profile.js';
 
 export const addressPage: Page = async ({ id: address, query }) => {
   const [kept, users, sent, spec] = await Promise.all([
-    readAddressFacts(address),
-    getAll<UserView>('/v1/users', { address }),
-    get<List<NotificationView>>(path`/v1/addresses/${address}/notifications`, { cursor: query.cursor }),
-    get<GuaranteeTable>('/v1/spec'),
+    api().listSuppressions({ address }).page(),
+    api().listUsers({ address }).all(),
+    api().listAddressNotifications(address).page(query.cursor),
+    api().getGuarantees(),
   ]);
   const subtitle =
     users.length > 0
@@ -24,7 +21,7 @@ export const addressPage: Page = async ({ id: address, query }) => {
   const about = facts({
     Users: users.length > 0 ? users.map(({ id }) => html`<p>${link('users', id)}</p>`) : 'None',
     Blocked: kept.items.length > 0 ? 'Yes' : 'No',
-    'Opted out of': kept.opt_outs.join(', '),
+    'Opted out of': kept.opt_outs?.join(', '),
   });
   return {
     title: 'Address',
@@ -34,7 +31,7 @@ export const addressPage: Page = async ({ id: address, query }) => {
       ${kept.items.map(blockCallout)}
       <div class="with-side">
         ${history(sent, spec)}
-        <div class="stack">${card('Address', about)}${consentsCard(kept.consent_proofs)}</div>
+        <div class="stack">${card('Address', about)}${consentsCard(kept.consent_proofs ?? [])}</div>
       </div>`,
   };
 };

@@ -1,12 +1,11 @@
 import { html } from 'lit-html';
-import type { List } from '../../../api/paging.js';
-import type { AuditEntry } from '../../../store/audit.js';
-import { get } from '../api.js';
+import type { Responses } from '../../../client/index.js';
+import { api } from '../api.js';
 import type { Page } from '../navigation.js';
 import { time, words } from '../ui/format.js';
 import { type Columns, card, facts, heading, link, pager, table } from '../ui/parts.js';
 
-type Row = AuditEntry & { user_id?: string };
+type Row = Responses['listAudit']['items'][number];
 
 const LINKED: Record<string, string> = { notification_id: 'notifications', template: 'templates' };
 
@@ -26,7 +25,7 @@ const COLUMNS: Columns<Row> = {
 };
 
 export const auditPage: Page = async ({ query }) => {
-  const { items, next_cursor } = await get<List<Row>>('/v1/audit', { cursor: query.cursor });
+  const { items, next_cursor } = await api().listAudit().page(query.cursor);
   return {
     title: 'Audit log',
     body: html`

@@ -1,26 +1,18 @@
 // What is kept against an address, whoever has it.
+
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { BlockView } from '../../../api/routes/suppressions.js';
-import type { ConsentEntry } from '../../../domain/consent.js';
+import type { Suppression } from '../../../client/index.js';
 import { type Explanation, explain } from '../../../domain/reasons.js';
-import { get, request } from '../api.js';
+import { api } from '../api.js';
 import { actionButton } from '../ui/action.js';
 import { time, words } from '../ui/format.js';
 import { reasonField, selectField, textField } from '../ui/forms.js';
 import { callout, remedyOf } from '../ui/parts.js';
 
-export interface AddressFacts {
-  items: BlockView[];
-  opt_outs: string[];
-  consent_proofs: ConsentEntry[];
-}
-
-export const readAddressFacts = (address: string): Promise<AddressFacts> => get('/v1/suppressions', { address });
-
-export const blockName = ({ detail }: BlockView): string =>
+export const blockName = ({ detail }: Suppression): string =>
   detail === 'stop_keyword' ? 'Replied STOP' : words(detail);
 
-export function explainBlock(block: BlockView): Explanation {
+export function explainBlock(block: Suppression): Explanation {
   if (block.origin === 'provider')
     return explain({ suppression_reason: block.reason, suppression_detail: block.detail });
   return {
@@ -29,7 +21,7 @@ export function explainBlock(block: BlockView): Explanation {
   };
 }
 
-export function removeBlock({ address, removable }: BlockView): unknown {
+export function removeBlock({ address, removable }: Suppression): unknown {
   if (!removable || !address) return nothing;
   return actionButton({
     label: 'Remove block',
@@ -38,7 +30,10 @@ export function removeBlock({ address, removable }: BlockView): unknown {
       text: 'New messages can reach it again. What was suppressed stays unsent until it is resent.',
       fields: reasonField(),
     },
-    run: ({ reason }) => request('DELETE', '/v1/suppressions', { address, reason }).then(() => 'Block removed.'),
+    run: ({ reason = '' }) =>
+      api()
+        .removeSuppression({ address, reason })
+        .then(() => 'Block removed.'),
   });
 }
 
@@ -61,12 +56,12 @@ export const addBlock = (given = ''): unknown =>
     },
     async run({ address, kind = '', reason }) {
       const [channel, detail] = kind.split(' ');
-      await request('POST', '/v1/suppressions', { channel, address, detail, reason });
+      await api().request('POST', '/v1/suppressions', { channel, address, detail, reason });
       return 'Address blocked.';
     },
   });
 
-export const blockCallout = (block: BlockView): TemplateResult =>
+export const blockCallout = (block: Suppression): TemplateResult =>
   callout(
     'bad',
     html`<div>

@@ -1,7 +1,6 @@
 import { html, nothing } from 'lit-html';
-import type { List } from '../../../api/paging.js';
-import type { DeadLetter } from '../../../pipeline/dead-letters.js';
-import { get, path, request } from '../api.js';
+import type { Responses } from '../../../client/index.js';
+import { api } from '../api.js';
 import type { Page } from '../navigation.js';
 import { actionButton } from '../ui/action.js';
 import { count, number, time } from '../ui/format.js';
@@ -16,8 +15,7 @@ export const QUEUE_CONTENTS: Record<string, string> = {
 };
 
 async function redrive(queue: string, discard: boolean): Promise<string> {
-  const url = path`/v1/dead-letters/${queue}/redrive`;
-  const done = await request<{ count: number; remaining: number }>('POST', url, { discard });
+  const done = await api().redrive(queue, { discard });
   return `${discard ? 'Discarded' : 'Redrove'} ${count(done.count, 'dead letter')}; ${number(done.remaining)} left.`;
 }
 
@@ -42,14 +40,14 @@ export const redriveButtons = (queue: string): unknown[] => [
 ];
 
 /** Bodies are left out: a provider's payload can quote a message, and so a secret. */
-const COLUMNS: Columns<DeadLetter> = {
+const COLUMNS: Columns<Responses['listDeadLetters']['items'][number]> = {
   When: ({ at }) => time(at),
   Notification: ({ notification_id: id }) => (id ? link('notifications', id) : '–'),
   'Queue message': ({ id }) => html`<code>${id}</code>`,
 };
 
 export const deadLettersPage: Page = async ({ id: queue }) => {
-  const { items } = await get<List<DeadLetter>>(path`/v1/dead-letters/${queue}`);
+  const { items } = await api().listDeadLetters(queue).page();
   return {
     title: 'Dead letters',
     body: html`

@@ -1,8 +1,7 @@
 import { html } from 'lit-html';
 import pMap from 'p-map';
-import { getAll } from '../api.js';
+import { api } from '../api.js';
 import type { Page } from '../navigation.js';
-import type { TemplateInfo } from '../types.js';
 import { type Columns, card, heading, link, table } from '../ui/parts.js';
 import {
   charts,
@@ -21,7 +20,7 @@ const COLUMNS: Columns<Statistics> = {
 
 export const deliveryPage: Page = async (place) => {
   const days = periodOf(place);
-  const templates = await getAll<TemplateInfo>('/v1/templates');
+  const templates = await api().listTemplates().all();
   const all = await pMap(templates, ({ name }) => readStatistics(name, days), { concurrency: 6 });
   const busiest = all
     .filter(({ daily }) => daily.length > 0)

@@ -1,7 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { List } from '../../../api/paging.js';
-import type { NotificationView, UserView } from '../../../api/views.js';
-import { get, getAll, hasStatus, path, unless } from '../api.js';
+import type { User } from '../../../client/index.js';
+import { api, hasStatus, unless } from '../api.js';
 import { href, type Page, type View } from '../navigation.js';
 import { session } from '../session.js';
 import { callout, card, heading, link, table } from '../ui/parts.js';
@@ -10,13 +9,13 @@ const NOTIFICATION_ID = /^[0-9A-Z]{26}_[0-9a-f]{24}$/i;
 const LOOKS_LIKE_ADDRESS = /@|^(tel:)?[+＋(\d][\d\s().\-–]{6,}$/;
 
 interface Matches {
-  users: UserView[];
+  users: User[];
   /** Where to go when no user matches. */
   otherwise?: string;
   problem?: string;
 }
 
-const userTable = (users: UserView[], whenEmpty?: string): TemplateResult =>
+const userTable = (users: User[], whenEmpty?: string): TemplateResult =>
   table(
     'Users',
     users,
@@ -32,7 +31,7 @@ const userTable = (users: UserView[], whenEmpty?: string): TemplateResult =>
 async function matchAddress(typed: string): Promise<Matches> {
   if (!LOOKS_LIKE_ADDRESS.test(typed)) return { users: [] };
   try {
-    return { users: await getAll<UserView>('/v1/users', { address: typed }), otherwise: href('addresses', typed) };
+    return { users: await api().listUsers({ address: typed }).all(), otherwise: href('addresses', typed) };
   } catch (error) {
     if (!hasStatus(error, 422)) throw error;
     const advice = typed.includes('@')
@@ -44,7 +43,7 @@ async function matchAddress(typed: string): Promise<Matches> {
 
 async function matchNotification(typed: string): Promise<Matches> {
   const id = `${typed.slice(0, 26).toUpperCase()}${typed.slice(26).toLowerCase()}`;
-  const found = await unless(get<NotificationView>(path`/v1/notifications/${id}`), 404);
+  const found = await unless(api().getNotification(id), 404);
   if (found) return { users: [], otherwise: href('notifications', id) };
   return { users: [], problem: 'No notification has this id, or it is past the retention period.' };
 }
@@ -52,7 +51,7 @@ async function matchNotification(typed: string): Promise<Matches> {
 /** Any text can be a user's id, even one that reads as an address, so that is always tried too. */
 async function search(typed: string): ReturnType<Page> {
   const [byId, { users, otherwise, problem }] = await Promise.all([
-    unless(get<UserView>(path`/v1/users/${typed}`), 404, 422),
+    unless(api().getUser(typed), 404, 422),
     NOTIFICATION_ID.test(typed) ? matchNotification(typed) : matchAddress(typed),
   ]);
   const all = byId ? [byId, ...users.filter(({ id }) => id !== byId.id)] : users;
@@ -71,7 +70,7 @@ async function search(typed: string): ReturnType<Page> {
 
 /** An id that was never saved can still have an inbox. */
 async function unsavedUser(id: string): Promise<string | undefined> {
-  const sent = await unless(get<List<NotificationView>>(path`/v1/users/${id}/notifications`, { limit: 1 }), 404, 422);
+  const sent = await unless(api().listNotifications(id, { limit: 1 }).page(), 404, 422);
   return sent?.items.length ? href('users', id) : undefined;
 }
 
@@ -83,7 +82,7 @@ const WAYS = {
 };
 
 async function home(): Promise<View> {
-  const users = session.clock && (await get<List<UserView>>('/v1/users', { limit: 20 }));
+  const users = session.clock && (await api().listUsers({ limit: 20 }).page());
   const none = 'None yet. Send a sample from the local runtime page.';
   return {
     title: 'Find',

@@ -1,6 +1,6 @@
 import { html } from 'lit-html';
-import type { GuaranteeRow, GuaranteeTable } from '../../../spec/guarantees.js';
-import { get } from '../api.js';
+import type { GuaranteeRow } from '../../../spec/guarantees.js';
+import { api } from '../api.js';
 import type { Page } from '../navigation.js';
 import { card, facts, heading, link, table } from '../ui/parts.js';
 
@@ -10,7 +10,7 @@ const cellOf =
     key === 'template' ? link('templates', row.template) : row[key].split('; ').map((line) => html`<p>${line}</p>`);
 
 export const guaranteesPage: Page = async () => {
-  const { columns, templates, settings } = await get<GuaranteeTable>('/v1/spec');
+  const { columns, templates, settings } = await api().getGuarantees();
   const cells = Object.entries(columns).map(([key, name]) => [name, cellOf(key as keyof GuaranteeRow)]);
   return {
     title: 'Guarantees',

@@ -1,7 +1,5 @@
 import { html } from 'lit-html';
-import type { NotificationView } from '../../../api/views.js';
-import type { GuaranteeTable } from '../../../spec/guarantees.js';
-import { get, path } from '../api.js';
+import { api } from '../api.js';
 import type { Page } from '../navigation.js';
 import { notificationDetail } from '../notification/detail.js';
 import { isMoving } from '../notification/standing.js';
@@ -9,10 +7,7 @@ import { time } from '../ui/format.js';
 import { card, heading, link } from '../ui/parts.js';
 
 export const notificationPage: Page = async ({ id }) => {
-  const [notification, spec] = await Promise.all([
-    get<NotificationView>(path`/v1/notifications/${id}`),
-    get<GuaranteeTable>('/v1/spec'),
-  ]);
+  const [notification, spec] = await Promise.all([api().getNotification(id), api().getGuarantees()]);
   const { template, to, created_at } = notification;
   const recipient = typeof to === 'string' ? link('users', to) : link('addresses', 'email' in to ? to.email : to.phone);
   return {

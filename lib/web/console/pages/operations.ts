@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import { get } from '../api.js';
+import { api } from '../api.js';
 import { alarmsCard } from '../local/alarms.js';
 import type { Page } from '../navigation.js';
 import { session } from '../session.js';
@@ -40,7 +40,7 @@ const rollouts = (status: Status): TemplateResult =>
   );
 
 export const operationsPage: Page = async () => {
-  const [status, alarms] = await Promise.all([get<Status>('/v1/status'), session.clock && alarmsCard()]);
+  const [status, alarms] = await Promise.all([api().getStatus(), session.clock && alarmsCard()]);
   const runbooks = html`<a class="button" href="/console/runbooks" target="_blank">Runbooks</a>`;
   return {
     title: 'Operations',

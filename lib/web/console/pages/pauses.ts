@@ -1,5 +1,5 @@
 import { html } from 'lit-html';
-import { path, request } from '../api.js';
+import { api } from '../api.js';
 import type { Status } from '../types.js';
 import { actionButton } from '../ui/action.js';
 import { targetName, time } from '../ui/format.js';
@@ -15,19 +15,24 @@ export function pauseState({ pauses }: Status, target: string): unknown {
 }
 
 export function pauseButton({ pauses }: Status, target: string): unknown {
-  const url = path`/v1/pauses/${target}`;
   const name = targetName(target);
   if (pauses.some((pause) => pause.target === target)) {
     return actionButton({
       label: 'Resume',
       confirm: { title: `Resume ${name}?`, text: 'What waited and has not expired goes out, urgent messages first.' },
-      run: () => request('DELETE', url).then(() => `${name} resumed.`),
+      run: () =>
+        api()
+          .resume(target)
+          .then(() => `${name} resumed.`),
     });
   }
   const text = 'Its messages wait until you resume it. Those that outlive their lifetime expire.';
   return actionButton({
     label: 'Pause',
     confirm: { title: `Pause ${name}?`, text, fields: reasonField(), danger: true },
-    run: (values) => request('PUT', url, values).then(() => `${name} paused.`),
+    run: (values) =>
+      api()
+        .pause(target, values)
+        .then(() => `${name} paused.`),
   });
 }

@@ -1,20 +1,18 @@
 // The cards beside a user's notifications.
+
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { BlockView } from '../../../api/routes/suppressions.js';
-import type { UserView } from '../../../api/views.js';
-import { type ConsentEntry, type ConsentStanding, consentGap, withConsent } from '../../../domain/consent.js';
-import type { Device } from '../../../domain/user.js';
-import type { PreferencesView } from '../../../pipeline/preferences.js';
+import type { Consent, Device, Preferences, Suppression, User } from '../../../client/index.js';
+import { type ConsentStanding, consentGap, withConsent } from '../../../domain/consent.js';
 import { now } from '../session.js';
 import { CHANNEL_NAMES, count, time, timeOfDayIn } from '../ui/format.js';
 import { badge, card, empty, facts, link } from '../ui/parts.js';
 
 export interface Profile {
-  user: UserView;
+  user: User;
   devices: Device[];
-  consents: ConsentEntry[];
-  preferences: PreferencesView;
-  blocks: BlockView[];
+  consents: Consent[];
+  preferences: Preferences;
+  blocks: Suppression[];
 }
 
 function smsBadge({ user, consents }: Profile): TemplateResult {
@@ -44,7 +42,7 @@ export function contactCard(profile: Profile): TemplateResult {
   );
 }
 
-export function preferencesCard({ options, categories, digest, quiet_hours }: PreferencesView): TemplateResult {
+export function preferencesCard({ options, categories, digest, quiet_hours }: Preferences): TemplateResult {
   const choices = options.map(({ name, label, channels, required }) => {
     const off = channels.filter((channel) => categories[name]?.[channel] === false);
     const switchedOff = off.map((channel) => html`${badge('warn', `${CHANNEL_NAMES[channel]} off`)} `);
@@ -60,7 +58,7 @@ export function preferencesCard({ options, categories, digest, quiet_hours }: Pr
   );
 }
 
-function ledgerLine({ action, channel, scope, source, written, address, obtained_at }: ConsentEntry): TemplateResult {
+function ledgerLine({ action, channel, scope, source, written, address, obtained_at }: Consent): TemplateResult {
   const how = [source, written && 'written', address].filter(Boolean).join(' · ');
   return html`<li>
     <p>${CHANNEL_NAMES[channel]}, ${scope} ${action === 'granted' ? badge('good', 'Granted') : badge('warn', 'Withdrawn')}</p>
@@ -68,7 +66,7 @@ function ledgerLine({ action, channel, scope, source, written, address, obtained
   </li>`;
 }
 
-export const consentsCard = (entries: ConsentEntry[]): TemplateResult =>
+export const consentsCard = (entries: Consent[]): TemplateResult =>
   card(
     'Consents',
     entries.length > 0 ? html`<ul class="ledger">${entries.map(ledgerLine)}</ul>` : empty('None on record.'),

@@ -1,7 +1,7 @@
 import { html, nothing } from 'lit-html';
-import type { Rollout } from '../../../domain/controls.js';
-import { path, request } from '../api.js';
-import type { TemplateInfo } from '../types.js';
+import type { Template } from '../../../client/index.js';
+import { api } from '../api.js';
+import type { Rollout } from '../types.js';
 import { actionButton } from '../ui/action.js';
 import { time } from '../ui/format.js';
 import { numberField, selectField } from '../ui/forms.js';
@@ -19,9 +19,6 @@ export function rolloutState(rollout: Rollout | null): unknown {
   return html`${badge('wait', `v${rollout.version} to ${rollout.percent}%`)} since ${time(rollout.at)}`;
 }
 
-const setRollout = (template: string, version: number, percent: number): Promise<unknown> =>
-  request('PUT', path`/v1/templates/${template}/rollout`, { version, percent });
-
 export function endRollout(template: string, rollout: Rollout | null): unknown {
   if (!rollout?.percent) return nothing;
   return actionButton({
@@ -31,11 +28,14 @@ export function endRollout(template: string, rollout: Rollout | null): unknown {
       text: 'New notifications use the live version. Those under way keep theirs.',
       danger: true,
     },
-    run: () => setRollout(template, rollout.version, 0).then(() => 'Rolled back.'),
+    run: () =>
+      api()
+        .setRollout(template, { version: rollout.version, percent: 0 })
+        .then(() => 'Rolled back.'),
   });
 }
 
-export function changeRollout({ name, live, versions, rollout }: TemplateInfo): unknown {
+export function changeRollout({ name, live, versions, rollout }: Template): unknown {
   const others = versions.map(({ version }) => `${version}`).filter((version) => version !== `${live}`);
   if (others.length === 0) return nothing;
   const options = others.map((version): [string, string] => [version, `Version ${version}`]);
@@ -48,6 +48,8 @@ export function changeRollout({ name, live, versions, rollout }: TemplateInfo): 
         ${numberField('Percent of users', 'percent', rollout?.percent || FIRST_SHARE, 100, 'any')}`,
     },
     run: ({ version, percent }) =>
-      setRollout(name, Number(version), Number(percent)).then(() => `Version ${version} goes to ${percent}% of users.`),
+      api()
+        .setRollout(name, { version: Number(version), percent: Number(percent) })
+        .then(() => `Version ${version} goes to ${percent}% of users.`),
   });
 }

@@ -1,14 +1,16 @@
 // Charts and tables of outcomes, for one template or for all.
+
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { Figures, StatisticsView } from '../../../api/statistics-view.js';
+import type { Figures } from '../../../api/statistics-view.js';
+import type { Responses } from '../../../client/index.js';
 import { DAY, dayOf, plus } from '../../../domain/time.js';
-import { get, path } from '../api.js';
+import { api } from '../api.js';
 import type { Place } from '../navigation.js';
 import { chart, type Series, sum } from '../ui/chart.js';
 import { number, percent } from '../ui/format.js';
 import { type Columns, card, empty, note, tabs } from '../ui/parts.js';
 
-export type Statistics = StatisticsView & { template: string; from: string };
+export type Statistics = Responses['getTemplateStats'];
 
 const PERIODS = ['7', '30', '90'];
 
@@ -23,7 +25,7 @@ export const periodTabs = (days: string): TemplateResult =>
   );
 
 export const readStatistics = (template: string, days: string): Promise<Statistics> =>
-  get(path`/v1/templates/${template}/stats`, { days });
+  api().getTemplateStats(template, { days: Number(days) });
 
 type Figure = (figures: Figures) => number;
 
@@ -106,7 +108,7 @@ export function charts(all: Statistics[], period: string): unknown {
     )}
     ${success(
       'Push',
-      labels.push_accepted,
+      labels.push_accepted ?? '',
       ({ push }) => push.accepted,
       ({ push }) => push.failed,
     )}

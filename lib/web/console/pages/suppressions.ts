@@ -1,7 +1,6 @@
 import { html } from 'lit-html';
-import type { List } from '../../../api/paging.js';
-import type { BlockView } from '../../../api/routes/suppressions.js';
-import { get } from '../api.js';
+import type { Suppression } from '../../../client/index.js';
+import { api } from '../api.js';
 import type { Page } from '../navigation.js';
 import { actionColumn } from '../ui/action.js';
 import { time } from '../ui/format.js';
@@ -9,8 +8,8 @@ import { badge, type Columns, card, channelName, heading, link, pager, table } f
 import { addBlock, blockName, explainBlock, removeBlock } from './blocks.js';
 
 export const suppressionsPage: Page = async ({ query }) => {
-  const { items, next_cursor } = await get<List<BlockView>>('/v1/suppressions', { cursor: query.cursor });
-  const columns: Columns<BlockView> = {
+  const { items, next_cursor } = await api().listSuppressions().page(query.cursor);
+  const columns: Columns<Suppression> = {
     Address: ({ address }) => (address ? link('addresses', address) : 'Erased'),
     Channel: ({ channel }) => channelName(channel),
     Why: (block) => html`${badge('bad', blockName(block))} ${block.origin === 'manual' ? 'by hand' : ''}`,

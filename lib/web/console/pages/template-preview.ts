@@ -1,9 +1,10 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { keyed } from 'lit-html/directives/keyed.js';
+import { BelfryError, type Template } from '../../../client/index.js';
 import type { Channel } from '../../../spec/compiled.js';
-import { ApiError, hasStatus, path, request } from '../api.js';
+import { api, hasStatus } from '../api.js';
 import { type Place, refresh } from '../navigation.js';
-import type { Message, TemplateInfo, VersionInfo } from '../types.js';
+import type { Message, Version } from '../types.js';
 import { onSubmit, textField, type Values } from '../ui/forms.js';
 import { callout, card, channelName, note, tabs } from '../ui/parts.js';
 import { messagePreview } from '../ui/previews.js';
@@ -13,7 +14,7 @@ const typedData = new Map<string, Values>();
 
 const asText = (value: unknown): string => (typeof value === 'string' ? value : (JSON.stringify(value) ?? ''));
 
-function dataOf({ fields, hash }: VersionInfo): Record<string, unknown> {
+function dataOf({ fields, hash }: Version): Record<string, unknown> {
   const entries = Object.entries(typedData.get(hash) ?? {}).map(([name, text]) => {
     const { type } = fields.find((field) => field.name === name) ?? {};
     if (text === '') return [name, null];
@@ -21,13 +22,17 @@ function dataOf({ fields, hash }: VersionInfo): Record<string, unknown> {
     try {
       return [name, JSON.parse(text)];
     } catch {
-      throw new ApiError(422, `${name} must be written as JSON, such as 12, true or ["a"].`);
+      throw new BelfryError({
+        status: 422,
+        code: 'invalid',
+        message: `${name} must be written as JSON, such as 12, true or ["a"].`,
+      });
     }
   });
   return Object.fromEntries(entries);
 }
 
-function dataForm({ fields, sample, hash }: VersionInfo): TemplateResult {
+function dataForm({ fields, sample, hash }: Version): TemplateResult {
   const open = fields.filter(({ secret }) => !secret);
   const secrets = fields.filter(({ secret }) => secret).map(({ name }) => name);
   const apply = (values: Values): void => {
@@ -42,11 +47,10 @@ function dataForm({ fields, sample, hash }: VersionInfo): TemplateResult {
   </form>`;
 }
 
-async function previews(name: string, version: VersionInfo, locale: string): Promise<unknown> {
+async function previews(name: string, version: Version, locale: string): Promise<unknown> {
   try {
     const body = { version: version.version, locale, data: dataOf(version) };
-    const url = path`/v1/templates/${name}/preview`;
-    const { content } = await request<{ content: Record<Channel, Message> }>('POST', url, body);
+    const { content } = await api().previewTemplate(name, body);
     return (Object.entries(content) as [Channel, Message][]).map(
       ([channel, message]) =>
         html`<div class="preview ${channel}"><h3>${channelName(channel)}</h3>${messagePreview(channel, message)}</div>`,
@@ -57,7 +61,7 @@ async function previews(name: string, version: VersionInfo, locale: string): Pro
   }
 }
 
-export async function previewCard({ name, versions, live }: TemplateInfo, { query }: Place): Promise<TemplateResult> {
+export async function previewCard({ name, versions, live }: Template, { query }: Place): Promise<TemplateResult> {
   const wanted = Number(query.version ?? live);
   const version = versions.find((each) => each.version === wanted);
   const locale = version?.locales.find((each) => each === query.locale) ?? version?.locales[0] ?? '';

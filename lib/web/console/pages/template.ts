@@ -1,8 +1,7 @@
 import { html } from 'lit-html';
-import type { GuaranteeTable } from '../../../spec/guarantees.js';
-import { get, getAll } from '../api.js';
+import type { Template } from '../../../client/index.js';
+import { api } from '../api.js';
 import type { Page } from '../navigation.js';
-import type { Status, TemplateInfo } from '../types.js';
 import { type Columns, card, facts, heading, table } from '../ui/parts.js';
 import { pauseButton, pauseState } from './pauses.js';
 import { changeRollout, endRollout, rolloutState } from './rollouts.js';
@@ -20,11 +19,11 @@ export const templatePage: Page = async (place) => {
   const days = periodOf(place);
   const [statistics, templates, spec, status] = await Promise.all([
     readStatistics(place.id, days),
-    getAll<TemplateInfo>('/v1/templates'),
-    get<GuaranteeTable>('/v1/spec'),
-    get<Status>('/v1/status'),
+    api().listTemplates().all(),
+    api().getGuarantees(),
+    api().getStatus(),
   ]);
-  const template = templates.find(({ name }) => name === statistics.template) as TemplateInfo;
+  const template = templates.find(({ name }) => name === statistics.template) as Template;
   const { name, rollout } = template;
   const target = `template:${name}`;
   const promised = spec.templates.find((row) => row.template === name);
@@ -39,7 +38,7 @@ export const templatePage: Page = async (place) => {
   return {
     title: name,
     body: html`
-      ${heading(name, promised?.category.replaceAll(';', ' ·'), actions)}
+      ${heading(name, template.critical ? `${template.category} · critical` : template.category, actions)}
       <div class="card">${about}</div>
       ${await previewCard(template, place)}
       ${card('By version', table('By version', statistics.versions, COLUMNS), periodTabs(days))}

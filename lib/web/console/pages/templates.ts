@@ -1,11 +1,11 @@
 import { html, nothing } from 'lit-html';
-import { getAll } from '../api.js';
+import type { Template } from '../../../client/index.js';
+import { api } from '../api.js';
 import type { Page } from '../navigation.js';
-import type { TemplateInfo } from '../types.js';
 import { badge, type Columns, card, channelName, heading, link, table } from '../ui/parts.js';
 import { rolloutState } from './rollouts.js';
 
-const COLUMNS: Columns<TemplateInfo> = {
+const COLUMNS: Columns<Template> = {
   Template: ({ name }) => link('templates', name),
   Category: ({ category, critical }) => html`${category} ${critical ? badge('warn', 'Critical') : nothing}`,
   Channels: ({ channels }) => html`<span class="chips">${channels.map(channelName)}</span>`,
@@ -17,5 +17,5 @@ export const templatesPage: Page = async () => ({
   title: 'Templates',
   body: html`
     ${heading('Templates', 'A published version never changes. Open one to preview it or roll it out.')}
-    ${card('In the spec', table('Templates', await getAll<TemplateInfo>('/v1/templates'), COLUMNS))}`,
+    ${card('In the spec', table('Templates', await api().listTemplates().all(), COLUMNS))}`,
 });

@@ -1,11 +1,6 @@
 import { html, nothing } from 'lit-html';
-import type { List } from '../../../api/paging.js';
-import type { NotificationView, UserView } from '../../../api/views.js';
-import type { ConsentEntry } from '../../../domain/consent.js';
-import type { Device } from '../../../domain/user.js';
-import type { PreferencesView } from '../../../pipeline/preferences.js';
-import type { GuaranteeTable } from '../../../spec/guarantees.js';
-import { get, getAll, path, request, unless } from '../api.js';
+import type { User } from '../../../client/index.js';
+import { api, unless } from '../api.js';
 import type { Page } from '../navigation.js';
 import { history } from '../notification/history.js';
 import { isMoving } from '../notification/standing.js';
@@ -13,49 +8,53 @@ import { actionButton } from '../ui/action.js';
 import { time } from '../ui/format.js';
 import { reasonField } from '../ui/forms.js';
 import { callout, heading, link } from '../ui/parts.js';
-import { blockCallout, readAddressFacts } from './blocks.js';
+import { blockCallout } from './blocks.js';
 import { consentsCard, contactCard, type Profile, preferencesCard } from './profile.js';
 
 /** `sentBare` lists their addresses that were also sent to with no user named, as an invitation is. */
-async function readProfile(base: string): Promise<(Profile & { sentBare: string[] }) | undefined> {
-  const user = await unless(get<UserView>(base), 404);
+async function readProfile(id: string): Promise<(Profile & { sentBare: string[] }) | undefined> {
+  const user = await unless(api().getUser(id), 404);
   if (!user) return undefined;
   const addresses = [user.email, user.phone].filter((address) => address !== undefined);
   const [devices, consents, preferences, kept, bare] = await Promise.all([
-    getAll<Device>(`${base}/devices`),
-    getAll<ConsentEntry>(`${base}/consents`),
-    get<PreferencesView>(`${base}/preferences`),
-    Promise.all(addresses.map(readAddressFacts)),
-    Promise.all(addresses.map((each) => get<List<unknown>>(path`/v1/addresses/${each}/notifications`, { limit: 1 }))),
+    api().listDevices(id).all(),
+    api().listConsents(id).all(),
+    api().getPreferences(id),
+    Promise.all(addresses.map((address) => api().listSuppressions({ address }).page())),
+    Promise.all(addresses.map((each) => api().listAddressNotifications(each, { limit: 1 }).page())),
   ]);
   const sentBare = addresses.filter((_, index) => bare[index]?.items.length);
   return { user, devices, consents, preferences, blocks: kept.flatMap(({ items }) => items), sentBare };
 }
 
-function legalHoldButton({ id, legal_hold }: UserView): unknown {
-  const url = path`/v1/users/${id}/legal-hold`;
+function legalHoldButton({ id, legal_hold }: User): unknown {
   const fields = reasonField();
   if (legal_hold) {
     return actionButton({
       label: 'Remove legal hold',
       confirm: { title: 'Remove the legal hold?', text: 'New messages can reach this user again.', fields },
-      run: (values) => request('DELETE', url, values).then(() => 'Legal hold removed.'),
+      run: (values) =>
+        api()
+          .removeLegalHold(id, values)
+          .then(() => 'Legal hold removed.'),
     });
   }
   const text = 'It stops every channel, password resets too, and keeps the user from being erased.';
   return actionButton({
     label: 'Place legal hold',
     confirm: { title: 'Place a legal hold?', text, fields, danger: true },
-    run: (values) => request('PUT', url, values).then(() => 'Legal hold placed.'),
+    run: ({ reason = '' }) =>
+      api()
+        .placeLegalHold(id, { reason })
+        .then(() => 'Legal hold placed.'),
   });
 }
 
 export const userPage: Page = async ({ id, query }) => {
-  const base = path`/v1/users/${id}`;
   const [profile, sent, spec] = await Promise.all([
-    readProfile(base),
-    get<List<NotificationView>>(`${base}/notifications`, { cursor: query.cursor }),
-    get<GuaranteeTable>('/v1/spec'),
+    readProfile(id),
+    api().listNotifications(id).page(query.cursor),
+    api().getGuarantees(),
   ]);
   if (!profile) {
     const subtitle = 'No user is saved under this id, so only the inbox can be reached.';
