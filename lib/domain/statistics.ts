@@ -52,8 +52,8 @@ const percent = ({ bad, of }: Rate): string => `${((100 * bad) / of).toFixed(1)}
 
 /**
  * If both versions were alike, bad outcomes would fall between them as their messages do. Says how they did not.
- * `live` covers the same time as `canary`, so that a provider's bad hour counts against both. `liveLately` stands in
- * when that is too little, as it is for a canary at 100%.
+ * `live` covers the same time as `canary`, so that a provider's bad hour counts against both. `liveLately`, if given,
+ * stands in when that is too little.
  */
 export function whyCanaryIsWorse(canary: Counts, live: Counts, liveLately: Counts = live): string | undefined {
   for (const [name, rateOf] of Object.entries(RATES)) {

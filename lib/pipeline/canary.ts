@@ -11,6 +11,8 @@ import { templateIn } from './catalog.js';
 import type { Services } from './services.js';
 
 const COMPARED_DAYS = 7;
+/** From this share on, the live version may never get enough new messages, so its recent past may stand in. */
+const CROWDING_PERCENT = 90;
 
 const countsOf = (tallies: Tally[], version: number): Counts =>
   addCounts(...tallies.filter((tally) => tally.version === version).map((tally) => tally.counts));
@@ -36,7 +38,11 @@ export async function setRollout(
   });
 }
 
-async function whyWorse(table: Table, { name, live }: Template, version: number): Promise<string | undefined> {
+async function whyWorse(
+  table: Table,
+  { name, live }: Template,
+  { version, percent }: Rollout,
+): Promise<string | undefined> {
   const from = dayOf(plus(instantOf(Date.now()), -COMPARED_DAYS * DAY));
   const [tallies, start] = await Promise.all([readTallies(table, name, from), table.get(rolloutStartAt(name))]);
   const { day, ...before } = start && start.day >= from ? start : { day: from, canary: {}, live: {} };
@@ -44,7 +50,7 @@ async function whyWorse(table: Table, { name, live }: Template, version: number)
   return whyCanaryIsWorse(
     subtractCounts(countsOf(since, version), before.canary),
     subtractCounts(countsOf(since, live), before.live),
-    countsOf(tallies, live),
+    percent >= CROWDING_PERCENT ? countsOf(tallies, live) : undefined,
   );
 }
 
@@ -52,8 +58,8 @@ async function whyWorse(table: Table, { name, live }: Template, version: number)
 export async function reviewCanary({ table, spec, settings }: Services, name: string, version: number): Promise<void> {
   const template = templateIn(spec, name);
   if (!template || version === template.live) return;
-  if (canaryOf(await readControls(table), template)?.version !== version) return;
-  const reason = await whyWorse(table, template, version);
+  const canary = canaryOf(await readControls(table), template);
+  const reason = canary?.version === version && (await whyWorse(table, template, canary));
   if (!reason) return;
   const rolledBack = await table.transact(async (unit) => {
     let changed = false;

@@ -5,6 +5,7 @@ import {
   type Message,
   ReceiveMessageCommand,
 } from '@aws-sdk/client-sqs';
+import { isNotificationId } from '../domain/ids.js';
 import { instantOf } from '../domain/time.js';
 import type { DeadLetterQueue } from '../spec/wiring.js';
 import { eachOf } from './concurrency.js';
@@ -48,6 +49,10 @@ export interface DeadLetter {
   body: string;
 }
 
+/** A provider's payload can quote a subject or a reply, so only its type is shown. It may not even be JSON. */
+const eventTypeIn = (body: string): string =>
+  /"(?:event|notification)Type\\?":\s*\\?"([\w ]{1,40})/.exec(body)?.[1] ?? 'A reply, or another payload';
+
 export async function listDeadLetters(queue: DeadLetterQueue, QueueUrl: string): Promise<DeadLetter[]> {
   const messages: Message[] = [];
   for await (const batch of batchesOf(QueueUrl, MOST.listed)) messages.push(...batch);
@@ -57,8 +62,8 @@ export async function listDeadLetters(queue: DeadLetterQueue, QueueUrl: string):
   return messages.map(({ MessageId = '', Body = '', Attributes }) => ({
     id: MessageId,
     at: instantOf(Number(Attributes?.SentTimestamp ?? 0)),
-    notification_id: queue === 'email' ? JSON.parse(Body).id : undefined,
-    body: Body.slice(0, SHOWN_CHARACTERS),
+    notification_id: Body.match(/\w+/g)?.find(isNotificationId),
+    body: queue === 'feedback' ? eventTypeIn(Body) : Body.slice(0, SHOWN_CHARACTERS),
   }));
 }
 

@@ -77,9 +77,9 @@ export async function watchForOutage(
   notification: Notification,
   job: Job,
   result: SendResult,
-  courier?: Courier,
+  courier: Courier,
 ): Promise<void> {
-  if (result.kind === 'accepted' && job.probe) await endOutage(services, await courier?.quota().catch(() => undefined));
+  if (result.kind === 'accepted' && job.probe) await endOutage(services, await courier.quota().catch(() => undefined));
   else if (result.kind === 'accepted') await endStreak(services, job);
   const isOutage =
     result.kind === 'transient' || result.kind === 'unknown' || (result.kind === 'throttled' && notification.urgent);

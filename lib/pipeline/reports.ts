@@ -66,7 +66,12 @@ async function tallyVersion(services: Services, reports: Report[]): Promise<void
   const engagement = { EmailOpened: counts.opened ?? 0, EmailClicked: counts.clicked ?? 0 };
   emitCounts({ Instance: services.settings.instance, Template: template }, engagement);
   await addTally(services.table, { template, version, day: dayOf(instantOf(Date.now())), counts });
-  if (Object.keys(counts).some(isBad)) await reviewCanary(services, template, version);
+}
+
+async function reviewVersion(services: Services, reports: Report[]): Promise<void> {
+  const { template, template_version } = (reports[0] as Report).notification;
+  if (reports.some(({ effects }) => effects.counters.some(isBad)))
+    await reviewCanary(services, template, template_version);
 }
 
 /** Never throws: a lost count is better than a batch of messages that is dispatched and counted twice. */
@@ -75,7 +80,8 @@ export async function report(services: Services, reports: Report[]): Promise<voi
   for (const each of reports) if (metricsOf(each).includes('SmsFailed')) warnOfSms(each);
   const counted = reports.filter(({ effects }) => effects.counters.length > 0);
   const versions = groupsOf(counted, ({ notification }) => `${notification.template}#${notification.template_version}`);
-  await eachOf(versions, (group) =>
-    tallyVersion(services, group).catch((error: unknown) => logger.error('Statistics were lost', describeError(error))),
-  );
+  const logged = (message: string) => (error: unknown) => logger.error(message, describeError(error));
+  await eachOf(versions, (group) => tallyVersion(services, group).catch(logged('Statistics were lost')));
+  // Only now, or a canary's failures could be weighed without the live version's from the same batch.
+  await eachOf(versions, (group) => reviewVersion(services, group).catch(logged('A canary could not be reviewed')));
 }

@@ -1,17 +1,7 @@
 import { beforeEach, describe, expect, test } from 'vitest';
 import { belfryForFile } from '../support/belfry.js';
-import {
-  accepted,
-  alarm,
-  carrierSays,
-  paging,
-  people,
-  read,
-  receiptData,
-  sendCodes,
-  sendReceipts,
-  sesSays,
-} from './support.js';
+import { requestFor } from '../support/sends.js';
+import { accepted, alarm, carrierSays, paging, people, read, sendCodes, sendReceipts, sesSays } from './support.js';
 
 const belfry = belfryForFile();
 // Success rates look back an hour.
@@ -99,7 +89,7 @@ describe('SMS', () => {
 });
 
 test('five 5xx answers page, and 4xx answers do not', async () => {
-  const request = { template: 'order_receipt', to: people(1)[0], data: receiptData() };
+  const request = requestFor('order_receipt', people(1)[0]);
   for (let tries = 0; tries < 5; tries++) await belfry.request('POST', '/v1/notifications', {});
   expect(await paging(belfry)).toEqual([]);
   for (let tries = 0; tries < 5; tries++) {

@@ -16,7 +16,7 @@ async function auditRows() {
   return rows;
 }
 
-/** A valid request for each route that changes something, by the route's id, in an order that works. */
+/** A valid request for each route that changes something, in an order that works. */
 async function changes(): Promise<[method: string, path: string, body?: object][]> {
   const { path, id } = await createUser(belfry);
   const [receipt] = await sendReceipts(belfry, [id]);
@@ -43,6 +43,7 @@ async function changes(): Promise<[method: string, path: string, body?: object][
     ['POST', `${path}/events/followed/retract`],
     ['POST', `/v1/notifications/${receipt.id}/ack`],
     ['POST', `/v1/notifications/${receipt.id}/cancel`],
+    ['POST', `/v1/notifications/${receipt.id}/retract`],
     ['POST', '/v1/suppressions', { channel: 'email', address: 'private@example.com', detail: 'hard_bounce' }],
     ['DELETE', '/v1/suppressions', { address: 'private@example.com', reason: 'A mistake' }],
     ['PUT', `/v1/topics/news/subscribers/${id}`],

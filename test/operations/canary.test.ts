@@ -1,8 +1,9 @@
 import { beforeEach, describe, expect, test } from 'vitest';
 import { type Counter, type Counts, whyCanaryIsWorse } from '../../lib/domain/statistics.js';
+import { Dice } from '../simulation/dice.js';
 import { belfryForFile, ok } from '../support/belfry.js';
 import { raiseRollout } from './scenarios.js';
-import { accepted, paging, rollOut, seededRandom, sendReceipts, sesSays, status } from './support.js';
+import { accepted, paging, rollOut, sendReceipts, sesSays, status } from './support.js';
 
 describe('a rollout', () => {
   const belfry = belfryForFile();
@@ -74,12 +75,14 @@ describe('a rollout', () => {
 
 describe('over 200 seeded trials of 2,000 emails, checked after every bad outcome', () => {
   function isRolledBack(seed: number, share: number, liveRate: number, canaryRate: number) {
-    const random = seededRandom(seed);
+    const dice = new Dice(`trial ${seed}`);
     const [canary, live]: [Counts, Counts] = [{}, {}];
     for (let sent = 0; sent < 2000; sent++) {
-      const [counts, rate] = random() < share ? [canary, canaryRate] : [live, liveRate];
+      const [counts, rate] = dice.chance(share) ? [canary, canaryRate] : [live, liveRate];
       // Failures, bounces and complaints each come at this rate.
-      const bad = (['email_failed', 'email_bounced', 'complained'] as const)[Math.floor(random() / rate)];
+      const bad = dice.chance(3 * rate)
+        ? dice.pick(['email_failed', 'email_bounced', 'complained'] as const)
+        : undefined;
       const outcomes: (Counter | undefined)[] = bad === 'email_failed' ? [bad] : ['email_sent', bad];
       for (const name of outcomes) if (name) counts[name] = (counts[name] ?? 0) + 1;
       if (bad && whyCanaryIsWorse(canary, live)) return true;

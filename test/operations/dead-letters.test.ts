@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { belfryForFile, ok } from '../support/belfry.js';
-import { accepted, paging, people, read, resetData, send, sendReceipts, status } from './support.js';
+import { accepted, paging, people, read, send, sendReceipts, status } from './support.js';
 
 const belfry = belfryForFile();
 const listed = async () =>
@@ -16,7 +16,7 @@ async function deadReceipts(count: number) {
 
 test('a dead letter pages, stays when it is listed, and is redriven through the suppression check', async () => {
   await belfry.fault('email', 'transient', 4);
-  const expired = await send(belfry, 'password_reset', people(1)[0], resetData());
+  const expired = await send(belfry, 'password_reset', people(1)[0]);
   await belfry.advance(3600);
   const [bounced, ...fine] = await deadReceipts(4);
   const ids = [expired, bounced, ...fine].map(({ id }) => id).sort();

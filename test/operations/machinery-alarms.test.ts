@@ -2,7 +2,7 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { type Runtime, startRuntime } from '../../lib/local/index.js';
 import { createUser, ok, START } from '../support/belfry.js';
-import { accepted, paging, people, resetData, send, sendCodes, sendReceipts, sesSays, status } from './support.js';
+import { accepted, paging, people, send, sendCodes, sendReceipts, sesSays, status } from './support.js';
 
 let belfry: Runtime;
 beforeAll(async () => {
@@ -20,7 +20,7 @@ function mend() {
 const redrive = (queue: string, body = {}) => ok(belfry, 'POST', `/v1/dead-letters/${queue}/redrive`, body);
 
 test('a sweep that stops pages, until it runs again', async () => {
-  breakFunction('sweep');
+  belfry.hooks.intercept = (call) => (call.function === 'sweep' ? 'throttle' : 'proceed');
   await belfry.advance(660);
   expect(await paging(belfry)).toEqual(['SweepStalled']);
   mend();
@@ -39,7 +39,7 @@ test('urgent queues that are not worked on page, and their messages go afterward
 });
 
 test('a ladder that fails pages, and its rung goes late', async () => {
-  const reset = await send(belfry, 'password_reset', (await createUser(belfry)).id, resetData());
+  const reset = await send(belfry, 'password_reset', (await createUser(belfry)).id);
   breakFunction('climb');
   await belfry.advance(200);
   expect(await paging(belfry)).toEqual(['LadderFailed']);
@@ -65,6 +65,8 @@ test('a bounce that could not be stored pages, and is obeyed after a redrive', a
   await sesSays(belfry, 'Bounce', ...mails);
   await belfry.advance(3600);
   expect(await paging(belfry)).toEqual(['FeedbackDeadLetters']);
+  const { items } = await ok(belfry, 'GET', '/v1/dead-letters/feedback');
+  expect(items).toMatchObject([{ body: 'Bounce', notification_id: mails[0]?.notification_id }]);
   mend();
   expect(await redrive('feedback')).toEqual({ count: 1, remaining: 0 });
   await belfry.settle();
@@ -75,7 +77,7 @@ test('a bounce that could not be stored pages, and is obeyed after a redrive', a
 
 test('timed work that keeps failing pages, and is done once after a redrive', async () => {
   const send_at = new Date((await belfry.now()).getTime() + 300_000).toISOString();
-  const later = await send(belfry, 'password_reset', people(1)[0], resetData(), { send_at });
+  const later = await send(belfry, 'password_reset', people(1)[0], { send_at });
   breakFunction('timers');
   await belfry.advance(2400);
   expect(await paging(belfry)).toEqual(['TimersDeadLetters', 'TimersQueueAge']);

@@ -11,7 +11,6 @@ import {
   paging,
   people,
   read,
-  resetData,
   rollOut,
   send,
   sendCodes,
@@ -56,7 +55,7 @@ async function watchedMetrics() {
 
 test('a text to a country outside the list is refused, and spends none of the budget', async () => {
   const to = { phone: '+2348021234567', consent: { source: 'code_request' } };
-  const { channels } = await send(belfry, 'verify_phone', to, { code: '1' });
+  const { channels } = await send(belfry, 'verify_phone', to);
   expect(channels.sms).toMatchObject({ suppression_reason: 'not_allowed', suppression_detail: 'country' });
   expect(await belfry.outbox()).toEqual([]);
 });
@@ -80,10 +79,10 @@ async function openOneOfEachTrackedTemplate() {
   const { id, path, email } = await createUser(belfry, { marketing: true });
   await ok(belfry, 'PUT', `${path}/preferences`, { digest: true });
   await sendReceipts(belfry, [id]);
-  await send(belfry, 'invite', id, { invite_url: 'https://acme.example/join' });
-  await send(belfry, 'booking', id, { seats: 2, at: '2027-01-09T20:00:00Z' });
-  await send(belfry, 'product_news', id, { headline: 'News' });
-  await send(belfry, 'follow', id, {}, { actor: 'fan' });
+  await send(belfry, 'invite', id);
+  await send(belfry, 'booking', id, { data: { seats: 2, at: '2027-01-09T20:00:00Z' } });
+  await send(belfry, 'product_news', id);
+  await send(belfry, 'follow', id, { actor: 'fan' });
   await belfry.advance(4 * 3600 + 60);
   const mails = await belfry.outbox({ to: email });
   await sesSays(belfry, 'Open', ...mails);
@@ -92,7 +91,7 @@ async function openOneOfEachTrackedTemplate() {
 
 async function failOnEachChannel() {
   for (const channel of ['push', 'email', 'sms'] as const) await belfry.fault(channel, 'permanent');
-  await send(belfry, 'password_reset', (await createUser(belfry)).id, resetData());
+  await send(belfry, 'password_reset', (await createUser(belfry)).id);
   await belfry.advance(30);
 }
 

@@ -1,17 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { belfryForFile, ok } from '../support/belfry.js';
+import { requestFor } from '../support/sends.js';
 import { outageWithBurst, outageWithTrickle } from './scenarios.js';
-import {
-  accepted,
-  endOutage,
-  paging,
-  people,
-  resetData,
-  sendBatch,
-  sendReceipts,
-  startOutage,
-  status,
-} from './support.js';
+import { accepted, endOutage, paging, people, sendBatch, sendReceipts, startOutage, status } from './support.js';
 
 const belfry = belfryForFile({ seed: 1 });
 
@@ -46,7 +37,7 @@ test('a backlog is released within the provider’s rate, so that it does not pa
   await endOutage(belfry);
   const after = (await belfry.outbox()).length - 1;
   await belfry.advance(70);
-  expect(await belfry.outbox({ after, outcome: 'rejected' })).toEqual([]);
+  expect((await belfry.outbox({ after, outcome: 'rejected' })).length).toBe(0);
   expect(await accepted(belfry, receipts)).toHaveLength(110);
   await belfry.local('POST', 'quota', { channel: 'email' });
 });
@@ -55,7 +46,7 @@ test('mail that another pause holds does not end the outage, and an operator can
   await ok(belfry, 'PUT', '/v1/pauses/password_reset', {});
   await sendBatch(
     belfry,
-    people(60).map((to) => ({ template: 'password_reset', to, data: resetData() })),
+    people(60).map((to) => requestFor('password_reset', to)),
   );
   await startOutage(belfry);
   const receipts = await sendReceipts(belfry, 10);

@@ -1,17 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { belfryForFile, createUser, ok } from '../support/belfry.js';
-import {
-  accepted,
-  paging,
-  people,
-  read,
-  resetData,
-  send,
-  sendCodes,
-  sendReceipts,
-  sesSays,
-  status,
-} from './support.js';
+import { accepted, paging, people, read, send, sendCodes, sendReceipts, sesSays, status } from './support.js';
 
 const belfry = belfryForFile();
 const pause = (target: string, body = {}) => ok(belfry, 'PUT', `/v1/pauses/${target}`, body);
@@ -26,7 +15,7 @@ describe('an operator’s pause', () => {
     const { pauses } = await pause('email', { reason: 'Wrong logo' });
     expect(pauses).toMatchObject([{ target: 'channel:email', automatic: false, reason: 'Wrong logo' }]);
     const [cancelled, held, ...rest] = await sendReceipts(belfry, 12);
-    const reset = await send(belfry, 'password_reset', (await createUser(belfry)).id, resetData());
+    const reset = await send(belfry, 'password_reset', (await createUser(belfry)).id);
     await ok(belfry, 'POST', `/v1/notifications/${cancelled.id}/cancel`);
     await ok(belfry, 'PUT', `/v1/users/${held.to}/legal-hold`, { reason: 'Court order' });
     await belfry.advance(7200);
@@ -48,7 +37,7 @@ describe('an operator’s pause', () => {
     const retried = await sendReceipts(belfry, 1);
     await pause('order_receipt');
     const [receipt] = await sendReceipts(belfry, 1);
-    const reset = await send(belfry, 'password_reset', people(1)[0], resetData());
+    const reset = await send(belfry, 'password_reset', people(1)[0]);
     await belfry.advance(600);
     expect((await accepted(belfry, [...retried, receipt, reset])).map((mail) => mail.notification_id)).toEqual([
       reset.id,
@@ -104,7 +93,7 @@ test('marketing pauses itself at the complaint limit, while other mail goes', as
   expect(await paging(belfry)).toEqual(['ComplaintRate', 'MarketingPaused']);
 
   const { id } = await createUser(belfry, { marketing: true });
-  const news = await send(belfry, 'product_news', id, { headline: 'News' });
+  const news = await send(belfry, 'product_news', id);
   expect(await accepted(belfry, await sendReceipts(belfry, [id]))).toHaveLength(1);
   expect(await accepted(belfry, [news])).toEqual([]);
   await resume('marketing');

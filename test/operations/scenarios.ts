@@ -8,7 +8,6 @@ import {
   paging,
   people,
   read,
-  resetData,
   rollOut,
   send,
   sendBatch,
@@ -37,12 +36,12 @@ export async function outageWithBurst(belfry: LocalClient, count: number) {
     readers.map(({ id }) => ({ template: 'product_news', to: id, data: { headline: 'News' } })),
   );
   const receipts = await sendReceipts(belfry, count - news.length);
-  const stale = await send(belfry, 'password_reset', people(1)[0], resetData());
+  const stale = await send(belfry, 'password_reset', people(1)[0]);
 
   await belfry.advance(1800);
   expect(await paging(belfry)).toEqual(['ChannelPaused']);
   expect((await status(belfry)).pauses).toMatchObject([{ target: 'channel:email', automatic: true }]);
-  const fresh = await send(belfry, 'password_reset', people(1)[0], resetData());
+  const fresh = await send(belfry, 'password_reset', people(1)[0]);
   const callsSoFar = (await belfry.outbox()).length;
   await belfry.advance(1800);
   expect((await belfry.outbox()).length - callsSoFar, 'one probe a minute').toBe(30);

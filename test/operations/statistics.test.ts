@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { belfryForFile, createUser, ok } from '../support/belfry.js';
-import { accepted, carrierSays, read, resetData, rollOut, send, sendReceipts, sesSays } from './support.js';
+import { accepted, carrierSays, read, rollOut, send, sendReceipts, sesSays } from './support.js';
 
 const belfry = belfryForFile();
 const stats = (template: string, query = '') => ok(belfry, 'GET', `/v1/templates/${template}/stats${query}`);
@@ -30,14 +30,14 @@ test('opens and clicks count once per message, by version, and confirm nothing',
 
 test('security mail is untracked, and only the user’s own action confirms it', async () => {
   const { id } = await createUser(belfry);
-  const reset = await send(belfry, 'password_reset', id, resetData());
-  const verify = await send(belfry, 'verify_email', id, { verify_url: 'https://acme.example/verify' });
+  const reset = await send(belfry, 'password_reset', id);
+  const verify = await send(belfry, 'verify_email', id);
   await belfry.advance(30);
   const mails = await accepted(belfry, [reset]);
   expect(mails).toMatchObject([
     {
       configuration_set: expect.stringMatching(/-untracked$/),
-      html: expect.stringContaining('href="https://acme.example/reset?t=s3cret"'),
+      html: expect.stringContaining('href="https://acme.example/reset/s3cret"'),
     },
   ]);
   expect((await accepted(belfry, [verify]))[0]?.configuration_set).toMatch(/-verification$/);

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { expect } from 'vitest';
 import type { LocalClient } from '../../lib/local/client.js';
 import type { OutboxItem } from '../../lib/testing/index.js';
 import { ok, type Variant } from '../support/belfry.js';
+import { requestFor, sendsOn } from '../support/sends.js';
 
 export const NEXT: Variant = { specFile: 'test/operations/next-spec.ts' };
 
@@ -14,16 +14,12 @@ export const people = (count: number) =>
     return { id, email: `${id}@example.com`, email_verified: true };
   });
 
-export const send = (belfry: LocalClient, template: string, to: unknown, data: object = {}, more: object = {}) =>
-  ok(belfry, 'POST', '/v1/notifications', { template, to, data, ...more });
+export const send = (belfry: LocalClient, ...request: Parameters<typeof requestFor>) =>
+  sendsOn(belfry).send(...request);
 
-export const read = (belfry: LocalClient, id: string) => ok(belfry, 'GET', `/v1/notifications/${id}`);
+export const read = (belfry: LocalClient, id: string) => sendsOn(belfry).read(id);
 
 export const status = (belfry: LocalClient) => ok(belfry, 'GET', '/v1/status');
-
-export const receiptData = () => ({ order_id: `order-${++serial}`, total: '$5.00' });
-
-export const resetData = () => ({ token_id: `token-${++serial}`, reset_url: 'https://acme.example/reset?t=s3cret' });
 
 export async function sendBatch(belfry: LocalClient, notifications: object[]): Promise<any[]> {
   const { results } = await ok(belfry, 'POST', '/v1/notifications/batch', { notifications });
@@ -36,11 +32,7 @@ export async function sendBatch(belfry: LocalClient, notifications: object[]): P
 export const sendReceipts = (belfry: LocalClient, to: number | unknown[]) =>
   sendBatch(
     belfry,
-    (typeof to === 'number' ? people(to) : to).map((each) => ({
-      template: 'order_receipt',
-      to: each,
-      data: receiptData(),
-    })),
+    (typeof to === 'number' ? people(to) : to).map((each) => requestFor('order_receipt', each)),
   );
 
 /** One text each, to this many new numbers. */
@@ -102,9 +94,3 @@ export async function carrierSays(belfry: LocalClient, eventType: string, ...tex
 
 export const startOutage = (belfry: LocalClient) => belfry.fault('email', 'transient', 1_000_000);
 export const endOutage = (belfry: LocalClient) => belfry.fault('email', 'transient', 0);
-
-/** Numbers in [0, 1), the same for the same seed. */
-export function seededRandom(seed: number) {
-  let drawn = 0;
-  return () => createHash('sha256').update(`${seed}:${drawn++}`).digest().readUInt32BE() / 2 ** 32;
-}

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { belfryForFile, createUser, ok, variantOptions } from '../support/belfry.js';
 import { additions } from './next-spec.js';
-import { accepted, NEXT, people, read, resetData, rollOut, send, sendReceipts, status } from './support.js';
+import { accepted, NEXT, people, read, rollOut, send, sendReceipts, status } from './support.js';
 
 const belfry = belfryForFile();
 const deployNext = () => belfry.deploy(variantOptions(NEXT));
@@ -13,7 +13,7 @@ const subjects = async (...notifications: { id: string }[]) =>
 describe('a notification keeps its version', () => {
   test('through a rollout to 100%, for its rung, its retry and a resend', async () => {
     await deployNext();
-    const first = await send(belfry, 'password_reset', (await createUser(belfry)).id, resetData());
+    const first = await send(belfry, 'password_reset', (await createUser(belfry)).id);
     await belfry.advance(10);
     await rollOut(belfry, 'password_reset', 2, 100);
     await belfry.fault('email', 'transient');
@@ -28,7 +28,7 @@ describe('a notification keeps its version', () => {
     expect(calls[0]?.at).toMatch(/15:00:30/);
     const attempts = [...(await read(belfry, first.id)).attempts, ...(await read(belfry, again.id)).attempts];
     expect(new Set(attempts.map((attempt) => attempt.template_version))).toEqual(new Set([1]));
-    expect(await subjects(await send(belfry, 'password_reset', people(1)[0], resetData()))).toEqual(['Second reset']);
+    expect(await subjects(await send(belfry, 'password_reset', people(1)[0]))).toEqual(['Second reset']);
   });
 
   test('through a rollback that takes the version, or its whole template, out of the spec', async () => {
@@ -36,9 +36,9 @@ describe('a notification keeps its version', () => {
     await ok(belfry, 'PUT', `${reader.path}/preferences`, { digest: true });
     await rollOut(belfry, 'like', 2, 100);
     await ok(belfry, 'PUT', '/v1/pauses/booking', {});
-    const reset = await send(belfry, 'password_reset', climber.id, resetData());
-    const booking = await send(belfry, 'booking', people(1)[0], BOOKING);
-    await send(belfry, 'like', reader.id, {}, { actor: { id: 'fan', name: 'A fan' } });
+    const reset = await send(belfry, 'password_reset', climber.id);
+    const booking = await send(belfry, 'booking', people(1)[0], { data: BOOKING });
+    await send(belfry, 'like', reader.id, { actor: { id: 'fan', name: 'A fan' } });
 
     await rollBack();
     expect((await belfry.request('POST', '/v1/notifications', { template: 'booking', to: reader.id })).status).toBe(
@@ -52,7 +52,7 @@ describe('a notification keeps its version', () => {
     expect((await accepted(belfry, [reset], 'sms'))[0]?.text).toMatch(/^Second text https/);
     expect(await subjects(booking, resent)).toEqual(['Your table', 'Your table']);
     expect((await belfry.outbox({ to: reader.email }))[0]?.text).toContain('A fan applauded');
-    expect((await send(belfry, 'password_reset', people(1)[0], resetData())).template_version).toBe(1);
+    expect((await send(belfry, 'password_reset', people(1)[0])).template_version).toBe(1);
     expect(await belfry.logs({ level: 'error' })).toEqual([]);
   });
 });
@@ -72,7 +72,7 @@ describe('a deploy', () => {
     await expect(belfry.deploy(variantOptions(edited))).rejects.toThrow(/Version 1 of booking .* add a version/);
     expect((await status(belfry)).rollouts).toMatchObject([{ template: 'order_receipt', percent: 10 }]);
     await deployNext();
-    expect(await subjects(await send(belfry, 'booking', people(1)[0], BOOKING))).toEqual(['Your table']);
+    expect(await subjects(await send(belfry, 'booking', people(1)[0], { data: BOOKING }))).toEqual(['Your table']);
   });
 });
 
@@ -87,7 +87,12 @@ describe('a real email', () => {
   ])(
     'to a user in %s and %s has their language, plural and date',
     async (locale, time_zone, seats, lang, subject, text) => {
-      const sent = await send(belfry, 'booking', { ...people(1)[0], locale, time_zone }, { ...BOOKING, seats });
+      const sent = await send(
+        belfry,
+        'booking',
+        { ...people(1)[0], locale, time_zone },
+        { data: { ...BOOKING, seats } },
+      );
       const html = expect.stringContaining(`<div lang="${lang}"><p>${text}</p></div>`);
       expect(await accepted(belfry, [sent])).toMatchObject([{ subject, text, html }]);
     },
