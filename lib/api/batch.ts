@@ -4,7 +4,6 @@ import { groupsOf } from '../pipeline/concurrency.js';
 import type { Order } from '../pipeline/order.js';
 import type { Services } from '../pipeline/services.js';
 import type { ApiKey } from '../store/api-keys.js';
-import { chunksOf } from '../store/reader.js';
 import type { Idempotency } from './idempotency.js';
 import { check, MAX_BODY_BYTES } from './input.js';
 import { acceptAndView, permittedOrder, personalFields, readFirst, sendRequest } from './send-request.js';
@@ -13,9 +12,8 @@ import type { NotificationView } from './views.js';
 
 /** One recipient's rows stay in one line, in order, so they never race each other. */
 const LINES = 32;
-/** A row may take 14 of a transaction's 100 writes. A large one goes alone, within its 4 MB. */
-const ROWS_PER_TRANSACTION = 6;
-const LARGE_ROW_BYTES = 100_000;
+/** A row may take 14 of a transaction's 100 writes, and several times its own size of the 4 MB. */
+const PER_TRANSACTION = { rows: 6, bytes: 600_000 };
 
 export type BatchResult = NotificationView | ReturnType<typeof errorBody>;
 
@@ -28,6 +26,17 @@ interface Row {
 function rowError(error: unknown): BatchResult {
   if (error instanceof Refusal && error.status < 500) return errorBody(error);
   throw error;
+}
+
+function chunksIn(line: Row[]): Row[][] {
+  const chunks: Row[][] = [];
+  for (const row of line) {
+    const last = chunks.at(-1);
+    const bytes = last?.reduce((sum, each) => sum + each.bytes, row.bytes) ?? Infinity;
+    if (last && last.length < PER_TRANSACTION.rows && bytes <= PER_TRANSACTION.bytes) last.push(row);
+    else chunks.push([row]);
+  }
+  return chunks;
 }
 
 function acceptChunk(services: Services, idempotency: Idempotency, chunk: Row[]): Promise<BatchResult[]> {
@@ -62,7 +71,7 @@ export async function acceptBatch(
   }
   let failure: Refusal | undefined;
   const runLine = async (line: Row[]): Promise<void> => {
-    for (const chunk of chunksOf(line, line.some(({ bytes }) => bytes > LARGE_ROW_BYTES) ? 1 : ROWS_PER_TRANSACTION)) {
+    for (const chunk of chunksIn(line)) {
       const answers = await acceptChunk(services, idempotency, chunk).catch((error: unknown) => {
         const refusal = refusalOf(error);
         failure = refusal;

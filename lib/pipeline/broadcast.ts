@@ -1,29 +1,23 @@
-// A page may be done twice after a crash. Each subscriber's `event_id` makes that harmless.
-import { Refusal } from '../domain/errors.js';
 import { newId } from '../domain/ids.js';
-import type { ChannelState, Notification } from '../domain/notification.js';
-import { addCounts } from '../domain/statistics.js';
 import { HOUR, later, plus, secondsBetween } from '../domain/time.js';
 import type { Template } from '../spec/compiled.js';
 import { changeControls } from '../store/controls.js';
-import { countRows, query, shardsOf } from '../store/query.js';
+import { countRows, shardsOf } from '../store/query.js';
 import {
   type Broadcast,
   type BroadcastPart,
   broadcastAt,
   broadcastPartAt,
-  type Subscription,
   subscribersOf,
   TOPIC_SHARDS,
 } from '../store/topics.js';
 import type { Unit } from '../store/unit.js';
-import { accept } from './accept.js';
 import { keptUntil } from './compose.js';
 import { eachOf } from './concurrency.js';
-import { orderOf } from './order.js';
 import type { Services } from './services.js';
 
-const PAGE = 100;
+export { fanOutPage } from './fan-out.js';
+
 /** Counts about half a million subscribers. Beyond that, the total grows as the fan-out goes. */
 const COUNTING_CALLS = 6;
 
@@ -93,65 +87,5 @@ export function expireBroadcast({ table }: Services, id: string): Promise<void> 
   return table.transact(async (unit) => {
     const broadcast = await unit.get(broadcastAt(id));
     if (broadcast) unit.put(broadcastAt(id), { ...broadcast, data: undefined });
-  });
-}
-
-const outcomeOn = (state: ChannelState): string => state.suppression_reason ?? 'accepted';
-
-/** One outcome for each subscriber: accepted on some channel, or else the most telling reason. */
-function outcomeOf({ channels }: Notification): string {
-  const outcomes = Object.values(channels).map(outcomeOn);
-  return outcomes.includes('accepted')
-    ? 'accepted'
-    : (outcomes.findLast((outcome) => outcome !== 'no_address') ?? 'no_address');
-}
-
-async function notify(
-  services: Services,
-  broadcast: Broadcast,
-  data: Record<string, unknown>,
-  to: string,
-): Promise<Notification | undefined> {
-  const { id, template, tenant } = broadcast;
-  try {
-    const order = {
-      ...orderOf(services, { template, to, data, tenant, event_id: `broadcast:${id}` }),
-      broadcast_id: id,
-    };
-    return (await services.table.transact((unit, attempt) => accept(services, unit, order, attempt))).notification;
-  } catch (error) {
-    // A deploy has removed the template, or changed its data.
-    if (error instanceof Refusal && error.status < 500) return undefined;
-    throw error;
-  }
-}
-
-/** Returns whether this worker should go on to the next page. */
-export async function fanOutPage(services: Services, part: BroadcastPart): Promise<boolean> {
-  const { table, keyring } = services;
-  const broadcast = await table.get(broadcastAt(part.broadcast_id));
-  const data = broadcast?.data ? keyring.open<Record<string, unknown>>(broadcast.data) : undefined;
-  const range = subscribersOf(broadcast?.topic ?? '', part.shard);
-  const page = data && (await query<Subscription>(table, range, { limit: PAGE, after: part.after }));
-  const made =
-    broadcast && page ? await eachOf(page.items, ({ user_id }) => notify(services, broadcast, data, user_id)) : [];
-  const byChannel = made.flatMap((notification) => Object.entries(notification?.channels ?? {}));
-  const slot = broadcastPartAt(part.broadcast_id, part.shard);
-  return table.transact(async (unit) => {
-    // Of two workers on one page, only the first counts it and goes on.
-    if (JSON.stringify(await unit.get(slot)) !== JSON.stringify(part)) return false;
-    unit.put(slot, {
-      ...part,
-      run_at: page?.next && part.run_at,
-      after: page?.next,
-      processed: part.processed + made.length,
-      expected: page && !page.next ? part.processed + made.length : part.expected,
-      outcomes: addCounts(part.outcomes, ...made.map((each) => ({ [each ? outcomeOf(each) : 'refused']: 1 }))),
-      channel_outcomes: addCounts(
-        part.channel_outcomes,
-        ...byChannel.map(([name, state]) => ({ [`${name}/${outcomeOn(state)}`]: 1 })),
-      ),
-    });
-    return page?.next !== undefined;
   });
 }

@@ -25,6 +25,22 @@ const ERROR_KINDS: Record<string, FailureKind | 'unknown'> = {
   'app/network-timeout': 'unknown',
 };
 
+const NOT_REGISTERED = 'messaging/registration-token-not-registered';
+
+/**
+ * firebase-admin gives one code to a dead token and to any other NOT_FOUND, such as a wrong project, and drops what
+ * tells them apart. A dry run that names no token does: it delivers nothing, and fails only if the fault is ours.
+ */
+async function afterNotFound(messaging: Messaging): Promise<SendResult> {
+  try {
+    await messaging.send({ topic: 'belfry-dry-run' }, true);
+    return { kind: 'dead_address', cause: 'unregistered', response: NOT_REGISTERED };
+  } catch (error) {
+    const label = errorLabel(error);
+    return { kind: 'transient', response: label === NOT_REGISTERED ? 'The Firebase project was not found' : label };
+  }
+}
+
 export function fcmProvider(secretId: string): PushProvider {
   let current: { privateKey: string; messaging: Messaging } | undefined;
 
@@ -40,14 +56,14 @@ export function fcmProvider(secretId: string): PushProvider {
   }
 
   async function push(message: PushMessage): Promise<SendResult> {
+    let messaging: Messaging | undefined;
     try {
-      const messaging = await connect();
+      messaging = await connect();
       return { kind: 'accepted', providerMessageId: await messaging.send(fcmMessage(message)) };
     } catch (error) {
       const response = errorLabel(error);
-      return response === 'messaging/registration-token-not-registered'
-        ? { kind: 'dead_address', cause: 'unregistered', response }
-        : { kind: ERROR_KINDS[response] ?? 'transient', response };
+      if (messaging && response === NOT_REGISTERED) return afterNotFound(messaging);
+      return { kind: ERROR_KINDS[response] ?? 'transient', response };
     }
   }
 

@@ -70,7 +70,6 @@ describe('fcmProvider', () => {
   });
 
   it.skipIf(!hasSamples).each([
-    ['unregistered', 404, 'dead_address'],
     ['invalid-argument-bad-token', 400, 'permanent'],
     ['invalid-argument-payload-too-large', 400, 'permanent'],
     ['sender-id-mismatch', 403, 'permanent'],
@@ -80,6 +79,21 @@ describe('fcmProvider', () => {
   ])('reads the reply %s (%i) as %s', async (name, status, kind) => {
     const { provider } = await fcm(reply(status, JSON.parse(sample(`fcm/${name}.json`))));
     expect(await provider.send(push)).toMatchObject({ kind });
+  });
+
+  const notFound = (details: object[]) => reply(404, { error: { code: 404, status: 'NOT_FOUND', details } });
+
+  it('gives up a token that FCM does not know, once a dry run has found the project', async () => {
+    const unregistered = { '@type': 'type.googleapis.com/google.firebase.fcm.v1.FcmError', errorCode: 'UNREGISTERED' };
+    const replies = [notFound([unregistered]), reply(200, { name: 'messages/dry' })];
+    const { provider, requests } = await fcm((response) => replies.shift()?.(response));
+    expect(await provider.send(push)).toMatchObject({ kind: 'dead_address', cause: 'unregistered' });
+    expect(JSON.parse(requests[1]!.body)).toEqual({ validate_only: true, message: { topic: 'belfry-dry-run' } });
+  });
+
+  it('keeps the token when it is the project that FCM does not know', async () => {
+    const { provider } = await fcm(notFound([]));
+    expect(await provider.send(push)).toEqual({ kind: 'transient', response: 'The Firebase project was not found' });
   });
 
   it('stops waiting after 12 seconds', async () => {

@@ -1,4 +1,8 @@
-import { PinpointSMSVoiceV2Client, SendTextMessageCommand } from '@aws-sdk/client-pinpoint-sms-voice-v2';
+import {
+  DeleteOptedOutNumberCommand,
+  PinpointSMSVoiceV2Client,
+  SendTextMessageCommand,
+} from '@aws-sdk/client-pinpoint-sms-voice-v2';
 import { mockClient } from 'aws-sdk-client-mock';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { smsProvider } from '../../lib/providers/sms.js';
@@ -38,6 +42,21 @@ describe('End User Messaging', () => {
   ])('classifies %s: %s', async (name, Reason, result) => {
     aws.on(SendTextMessageCommand).rejects(awsError(name, 400, { Reason }));
     expect(await provider.send(sms)).toEqual({ ...result, response: `${name}: ${Reason}` });
+  });
+
+  it.each([
+    ['ResourceNotFoundException', { ResourceType: 'opted-out-number' }, undefined],
+    ['ResourceNotFoundException', { ResourceType: 'opt-out-list' }, 'ResourceNotFoundException'],
+    ['ConflictException', { Reason: 'SOME_RULE' }, 'ConflictException: SOME_RULE'],
+  ])('opting in, reads %s %o as the refusal %s', async (name, details, refusal) => {
+    aws.on(DeleteOptedOutNumberCommand).rejects(awsError(name, 400, details));
+    expect(await provider.optIn?.(sms.to)).toBe(refusal);
+    expect(aws.call(0).args[0].input).toEqual({ OptOutListName: 'Default', OptedOutNumber: sms.to });
+  });
+
+  it('opting in, throws what a later try may get past, without the provider’s text', async () => {
+    aws.on(DeleteOptedOutNumberCommand).rejects(awsError('ThrottlingException', 400));
+    await expect(provider.optIn?.(sms.to)).rejects.toThrow(/changed: ThrottlingException\.$/);
   });
 });
 
