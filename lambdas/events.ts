@@ -4,18 +4,19 @@ import { logger } from '../lib/telemetry.js';
 import { queueHandler } from './shared/batch.js';
 import { readSettings } from './shared/settings.js';
 
-const settings = readSettings();
-
-export const handler = queueHandler(async (record) => {
-  try {
-    if ((await deliverStatusEvent(record, settings)) === 'dropped') {
-      logger.warn('A status event was dropped, because the stack no longer names its target', {
-        message_id: record.messageId,
-      });
+export const handler = queueHandler(
+  async () => readSettings(),
+  async (settings, record) => {
+    try {
+      if ((await deliverStatusEvent(record, settings)) === 'dropped') {
+        logger.warn('A status event was dropped, because the stack no longer names its target', {
+          message_id: record.messageId,
+        });
+      }
+    } catch (error) {
+      if (!(error instanceof TargetFailure)) throw error;
+      logger.warn('A status event was not delivered', { message_id: record.messageId, reason: error.message });
+      throw new HandBack();
     }
-  } catch (error) {
-    if (!(error instanceof TargetFailure)) throw error;
-    logger.warn('A status event was not delivered', { message_id: record.messageId, reason: error.message });
-    throw new HandBack();
-  }
-});
+  },
+);

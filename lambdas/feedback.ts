@@ -6,7 +6,6 @@ import { openServices, settings } from './shared/services.js';
 
 const sms = settings.sms && smsProvider(settings.sms, settings.publicUrl);
 
-export const handler = queueHandler(async ({ body }) => {
-  const services = await openServices();
+export const handler = queueHandler(openServices, async (services, { body }) => {
   for (const feedback of readFeedback(body)) await applyFeedback(services, sms, feedback);
 });

@@ -1,4 +1,4 @@
-import { SENDING_ROUTES } from '../lib/api/routes/sending.js';
+import { INGEST_ROUTES } from '../lib/api/routes/ingest.js';
 import { httpHandler } from './shared/http.js';
 
-export const handler = httpHandler(SENDING_ROUTES);
+export const handler = httpHandler(INGEST_ROUTES);

@@ -8,7 +8,7 @@ import { urlToHttpOptions } from 'node:url';
 
 export interface Assignment {
   events: unknown[];
-  /** What the function's clock is to show. */
+  /** What the function's clock is to start from. */
   now: number;
 }
 
@@ -43,7 +43,8 @@ const context = { awsRequestId: 'bench', getRemainingTimeInMillis: (): number =>
 let handler: ((event: unknown, context: object) => Promise<unknown>) | undefined;
 
 process.on('message', async ({ events, now }: Assignment) => {
-  Date.now = () => now;
+  const startedAt = performance.now();
+  Date.now = () => now + Math.floor(performance.now() - startedAt);
   const results: unknown[] = [];
   const before = process.cpuUsage();
   handler ??= createRequire(join(root, 'index.js'))('./index.js').handler;

@@ -4,4 +4,4 @@ import { type QueueHandler, queueHandler } from './batch.js';
 import { openServices } from './services.js';
 
 export const senderFor = (courier: Courier): QueueHandler =>
-  queueHandler(async ({ body }) => deliver(await openServices(), courier, JSON.parse(body)));
+  queueHandler(openServices, (services, { body }) => deliver(services, courier, JSON.parse(body)));

@@ -1,5 +1,6 @@
 import { Refusal, tooLarge, unavailable } from '../domain/errors.js';
 import type { Services } from '../pipeline/services.js';
+import { checkToken } from '../pipeline/sessions.js';
 import { describeError, logger } from '../telemetry.js';
 import { audited } from './audit.js';
 import { authenticate, bearerOf } from './auth.js';
@@ -51,15 +52,11 @@ export function errorResponse(error: unknown): HttpResponse {
   return respond(new Reply(refusal.status, errorBody(refusal), REFUSAL_HEADERS[refusal.status]));
 }
 
-/** Loaded late, so that a send's cold start does not pay for the token library. */
-const userOf = async (services: Services, http: HttpRequest): Promise<string> =>
-  (await import('../pipeline/sessions.js')).checkToken(services, bearerOf(http));
-
 async function run(routes: Route[], services: Services, http: HttpRequest): Promise<HttpResponse> {
   const { route, params, query: givenQuery } = findRoute(routes, http.method, http.path, http.query);
   const { access, maxBytes = MAX_BODY_BYTES } = route;
   const key = typeof access === 'string' ? undefined : await authenticate(services.table, http, access);
-  const userId = access === 'user' ? await userOf(services, http) : undefined;
+  const userId = access === 'user' ? await checkToken(services, bearerOf(http)) : undefined;
   if (http.body.length > maxBytes) throw tooLarge(`The body has ${http.body.length} bytes, and may have ${maxBytes}.`);
   const query = route.query && check(route.query, givenQuery);
   const json = route.body && readJson(http.body);

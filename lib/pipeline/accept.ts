@@ -48,10 +48,25 @@ function marksOf(services: Services, { template, recipient, event_id, data }: Or
   ];
 }
 
+interface Hashes {
+  likeness: string;
+  marks: Slot<Mark>[];
+}
+
+const hashesByOrder = new WeakMap<Order, Hashes>();
+
+/** Worked out once, because several steps and every retry need them. */
+function hashesOf(services: Services, order: Order): Hashes {
+  const hashes = hashesByOrder.get(order) ?? { likeness: likenessOf(services, order), marks: marksOf(services, order) };
+  hashesByOrder.set(order, hashes);
+  return hashes;
+}
+
 /** Reads all that can be named before anything is known, so that it takes one round trip. */
 export async function readAhead(services: Services, unit: Unit, order: Order): Promise<void> {
   const { recipient, template, actor } = order;
-  const usage = usageSlots(services, recipient, template, likenessOf(services, order));
+  const { likeness, marks } = hashesOf(services, order);
+  const usage = usageSlots(services, recipient, template, likeness);
   const slots = [
     userAt(recipient),
     controlsOf(unit.table),
@@ -59,13 +74,13 @@ export async function readAhead(services: Services, unit: Unit, order: Order): P
     channelsOf(template).some((channel) => interrupts(channel, template)) && usage.allowance,
     template.channels.includes('in_app') && inboxAt(recipient),
     actor !== undefined && !order.actor_name && userAt(recipientKeyOf(actor)),
-    ...marksOf(services, order),
+    ...marks,
   ];
   await Promise.all(slots.map((slot) => slot && unit.get(slot as Slot<unknown>)));
 }
 
 async function findFirst(services: Services, unit: Unit, order: Order): Promise<Notification | undefined> {
-  for (const slot of marksOf(services, order)) {
+  for (const slot of hashesOf(services, order).marks) {
     const mark = await unit.get(slot);
     const first = mark && (await unit.get(notificationAt(mark.id)));
     if (!first) continue;
@@ -118,7 +133,7 @@ export async function draft(services: Services, unit: Unit, order: Order): Promi
     ...checked,
     policy: template,
     actor_name,
-    likeness: likenessOf(services, order),
+    likeness: hashesOf(services, order).likeness,
   };
   return CaseFile.of(services, unit, compose(services, unit.now, composition));
 }
@@ -129,7 +144,7 @@ export async function accept(services: Services, unit: Unit, order: Order, attem
   if (first) return { notification: first, duplicate: true };
   const file = await draft(services, unit, order);
   const { notification } = file;
-  for (const slot of marksOf(services, order))
+  for (const slot of hashesOf(services, order).marks)
     unit.put(slot, { id: notification.id, kept_until: notification.kept_until });
   file.isInboxBusy = attempt >= INBOX_TRIES;
   await advance(file);

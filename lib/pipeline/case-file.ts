@@ -49,6 +49,7 @@ export class CaseFile {
   isPreview = false;
   /** Others keep winning this inbox, so an item is left for the dispatcher to insert. */
   isInboxBusy = false;
+  private readonly addressSlots = new Map<string, Slot<AddressRecord>>();
 
   private constructor(
     readonly services: Services,
@@ -96,7 +97,10 @@ export class CaseFile {
 
   addressSlot(channel: Channel): Slot<AddressRecord> | undefined {
     const address = addressOn(channel, this.recipient);
-    return address === undefined ? undefined : addressAt(addressKeyOf(this.services.keyring, address));
+    if (address === undefined) return undefined;
+    const slot = this.addressSlots.get(address) ?? addressAt(addressKeyOf(this.services.keyring, address));
+    this.addressSlots.set(address, slot);
+    return slot;
   }
 
   async decide(channel: Channel, extra: Pick<Facts, 'seen'> = {}): Promise<Verdict> {

@@ -1,33 +1,77 @@
+// A line whose places are a fixed time apart. Its row holds only the time of the next free place.
 import { UpdateCommand, type UpdateCommandInput } from '@aws-sdk/lib-dynamodb';
-import type { ProviderChannel } from '../spec/compiled.js';
 import { FORMAT_VERSION } from './rows.js';
 import type { Table } from './table.js';
 
+export interface Line {
+  name: string;
+  /** Milliseconds between places. */
+  gap: number;
+  /** How far ahead, in milliseconds, the first place of an empty line is. */
+  shortestWait: number;
+  /** The line is full while its next place is further ahead than this. */
+  longestWait: number;
+}
+
 type Change = Pick<UpdateCommandInput, 'UpdateExpression' | 'ConditionExpression' | 'ExpressionAttributeValues'>;
 
-/** Takes the next place in a line whose places are `gap` milliseconds apart, and returns its time. */
-export async function takePlace(table: Table, channel: ProviderChannel, gap: number): Promise<number> {
-  const now = Date.now();
+/** The places that one write takes span no more than this, so that the last is not much later than the first. */
+const GROUP_MILLISECONDS = 1_000;
+
+/** Where this process last saw each line end. A failed write is billed, so the likelier one is tried first. */
+const knownEnds = new Map<string, number>();
+
+async function takePlaces(table: Table, line: Line, count: number): Promise<number | undefined> {
+  const [now, length] = [Date.now(), count * line.gap];
+  const start = now + line.shortestWait;
   const join: Change = {
-    UpdateExpression: 'SET free_at = free_at + :gap',
-    ConditionExpression: 'free_at >= :now',
-    ExpressionAttributeValues: { ':gap': gap, ':now': now },
+    UpdateExpression: 'SET free_at = free_at + :length',
+    ConditionExpression: 'free_at BETWEEN :start AND :last',
+    ExpressionAttributeValues: { ':length': length, ':start': start, ':last': now + line.longestWait },
   };
   const begin: Change = {
-    UpdateExpression: 'SET free_at = :next, kind = :kind, v = :v',
-    ConditionExpression: 'attribute_not_exists(free_at) OR free_at < :now',
-    ExpressionAttributeValues: { ':next': now + gap, ':now': now, ':kind': 'pace', ':v': FORMAT_VERSION },
-  };
-  const tryTo = async (change: Change): Promise<number | undefined> => {
-    try {
-      const Key = { pk: `PACE#${channel}`, sk: 'PACE' };
-      const input = { TableName: table.name, Key, ReturnValues: 'UPDATED_NEW' as const, ...change };
-      return (await table.client.send(new UpdateCommand(input))).Attributes?.free_at - gap;
-    } catch (error) {
-      if ((error as Error).name === 'ConditionalCheckFailedException') return undefined;
-      throw error;
-    }
+    UpdateExpression: 'SET free_at = :end, kind = :kind, v = :v',
+    ConditionExpression: 'attribute_not_exists(free_at) OR free_at < :start',
+    ExpressionAttributeValues: { ':end': start + length, ':start': start, ':kind': 'pace', ':v': FORMAT_VERSION },
   };
   // If another worker begins the line first, there is then one to join.
-  return (await tryTo(join)) ?? (await tryTo(begin)) ?? (await tryTo(join)) ?? now;
+  for (const change of (knownEnds.get(line.name) ?? 0) < start ? [begin, join] : [join, begin, join]) {
+    try {
+      const Key = { pk: `PACE#${line.name}`, sk: 'PACE' };
+      const input = { TableName: table.name, Key, ReturnValues: 'UPDATED_NEW' as const, ...change };
+      const end: number = (await table.client.send(new UpdateCommand(input))).Attributes?.free_at;
+      knownEnds.set(line.name, end);
+      return end - length;
+    } catch (error) {
+      if ((error as Error).name !== 'ConditionalCheckFailedException') throw error;
+    }
+  }
+  return undefined;
+}
+
+interface Group {
+  name: string;
+  size: number;
+  firstPlace: Promise<number | undefined>;
+}
+
+const gathering = new WeakMap<Table, Group>();
+
+function gather(table: Table, line: Line): Group {
+  const firstPlace = new Promise((resolve) => setImmediate(resolve)).then(() => {
+    if (gathering.get(table) === group) gathering.delete(table);
+    return takePlaces(table, line, group.size);
+  });
+  const group: Group = { name: line.name, size: 0, firstPlace };
+  gathering.set(table, group);
+  return group;
+}
+
+/** The time of the next place, or nothing if the line is full. Messages of one batch that ask together share a write. */
+export async function takePlace(table: Table, line: Line): Promise<number | undefined> {
+  const open = gathering.get(table);
+  const group = open?.name === line.name && open.size * line.gap < GROUP_MILLISECONDS ? open : gather(table, line);
+  const position = group.size++;
+  const first = await group.firstPlace;
+  return first === undefined ? undefined : first + position * line.gap;
 }

@@ -30,7 +30,10 @@ const WORTH_RETRYING = [
   'ProvisionedThroughputExceeded',
 ];
 
-/** The table, for the length of one request or message. */
+/** Thrown by a change that has waited since it read, to be run again on fresh reads. */
+export class StaleReads extends Error {}
+
+/** The table, for the length of one invocation. */
 export class Table {
   /** Writes wait for this, and fail with it. It lets a request read while its key is still being checked. */
   permission: Promise<unknown> = Promise.resolve();
@@ -60,9 +63,13 @@ export class Table {
   async transact<T>(change: (unit: Unit, attempt: number) => Promise<T> | T): Promise<T> {
     for (let attempt = 0; attempt < MAX_TRIES; attempt++) {
       const unit = new Unit(this);
-      const result = await change(unit, attempt);
-      if (await this.commit(unit)) return result;
-      await pause(attempt);
+      try {
+        const result = await change(unit, attempt);
+        if (await this.commit(unit)) return result;
+        await pause(attempt);
+      } catch (error) {
+        if (!(error instanceof StaleReads)) throw error;
+      }
     }
     throw unavailable('Too many requests are changing the same records at once. Try again.');
   }

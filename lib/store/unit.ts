@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import type { TransactWriteCommandInput } from '@aws-sdk/lib-dynamodb';
 import { type Instant, instantOf } from '../domain/time.js';
 import { isLive, nameOf, type Row, type RowKey, rowOf, type Slot, valueIn } from './rows.js';
@@ -21,7 +21,8 @@ interface Entry {
   intent?: { put: (rev: string) => Row } | 'delete' | 'check';
 }
 
-export const newRevision = (): string => randomBytes(6).toString('base64url');
+/** 48 random bits. Node makes UUIDs in bulk, so this is cheaper than asking it for bytes. */
+export const newRevision = (): string => randomUUID().slice(-12);
 
 type Condition = Pick<NonNullable<Operation['Put']>, 'ExpressionAttributeValues'> & { ConditionExpression: string };
 
