@@ -88,7 +88,7 @@ const ENDINGS: Record<string, Words> = {
   'email/delivered': ['The receiving server took it. It may still be in a spam folder.', ''],
   'email/bounced': [
     'The receiving server refused it.',
-    'Check the address with the user. A full mailbox can take a resend.',
+    'Check the address with the user. If it is now blocked they must verify it again; if not, resend.',
   ],
   'email/failed': ['The provider refused it, and a retry would not help.', 'Fix what its response names, then resend.'],
   'sms/sent': ['The provider accepted it. The carrier has not reported on it.', ''],

@@ -36,7 +36,7 @@ async function deadLetter(to: string) {
 }
 
 async function signIn(key: string, { deployed = false, ...options } = {}) {
-  const page = await browser.newPage({ timezoneId: 'UTC', ...options });
+  const page = await browser.newPage({ timezoneId: 'UTC', locale: 'en-US', ...options });
   const crashes: string[] = [];
   page.on('pageerror', ({ message }) => crashes.push(message));
   onTestFinished(async () => {
@@ -142,7 +142,8 @@ describe('"I never got it"', () => {
       [user.id, 'By Phone', 'order_receipt'],
       ['Guest <guest@example.com>', 'guest@example.com', 'invite'],
       ['shared@example.com', '2 users match', 'shared@example.com'],
-      ['415 555 0177', 'Nothing found', 'needs its country code'],
+      ['020 7946 0018', 'Nothing found', 'add its country code'],
+      ['415.555.0177', 'By Phone', 'order_receipt'],
       ['nobody', 'Nothing found', 'No user has this id'],
     ]) {
       await search(page, typed);
@@ -240,6 +241,7 @@ describe('what it shows', () => {
     const page = await signIn(ALL_SCOPES);
     await visit(page, 'templates/verify_email');
     await sees(page, '75% success');
+    await sees(page, 'Never tracked');
     const height = async (series: string) => Number(await page.locator(`rect.${series}`).last().getAttribute('height'));
     expect((await height('went')) / (await height('failed'))).toBeCloseTo(3);
   });
@@ -329,13 +331,15 @@ describe('acting', () => {
     await act(page, 'Remove legal hold', { Reason: 'Case closed' });
 
     await visit(page, 'audit');
-    const rows = await page.getByRole('row', { name: 'manage+send key' }).allInnerTexts();
+    const byThisKey = page.locator('td:nth-child(2)', { hasText: 'manage+send key' });
+    const rows = await page.getByRole('row').filter({ has: byThisKey }).allInnerTexts();
     expect(rows).toHaveLength(11);
     for (const reason of ['Carrier trouble', 'They asked', 'Wrong person', 'Case 12', 'Case closed'])
       expect(rows.join()).toContain(reason);
   });
 
   test('the local panel injects a fault, sends, moves the clock and reports a bounce', async () => {
+    await belfry.advance(3_600);
     const page = await signIn(ALL_SCOPES);
     await visit(page, 'local');
     await act(page, 'Inject a fault');

@@ -32,12 +32,13 @@ function channelRow(standing: Standing): TemplateResult {
 
 export function notificationDetail(notification: Notification, spec: Guarantees): TemplateResult {
   const { id, template, template_version: version, resend_of, send_at } = notification;
+  const route = spec.templates.find((row) => row.template === template)?.route;
   return html`<div class="detail">
     <ul class="standings" aria-label="Channels">${standingsOf(notification).map(channelRow)}</ul>
+    ${route ? html`<p class="note"><b>Route in today’s spec:</b> ${route}</p>` : nothing}
     ${timeline(notification)}
     ${facts({
       Template: html`<a href=${href('templates', template, { version })}>${template}, version ${version}</a> (${notification.category})`,
-      'Its route': spec.templates.find((row) => row.template === template)?.route,
       'Scheduled for': send_at && time(send_at),
       Expiry: time(notification.expires_at),
       'Resend of': resend_of && link('notifications', resend_of),

@@ -13,23 +13,25 @@ import {
   volumeOf,
 } from './statistics.js';
 
-const COLUMNS: Columns<Statistics> = {
-  Template: ({ template }) => link('templates', template),
-  ...figureColumns<Statistics>(({ versions }) => versions),
-};
-
 export const deliveryPage: Page = async (place) => {
   const days = periodOf(place);
-  const templates = await api().listTemplates().all();
+  const [templates, spec] = await Promise.all([api().listTemplates().all(), api().getGuarantees()]);
   const all = await pMap(templates, ({ name }) => readStatistics(name, days), { concurrency: 6 });
   const busiest = all
     .filter(({ daily }) => daily.length > 0)
     .sort((a, b) => volumeOf(b.versions) - volumeOf(a.versions));
+  const columns: Columns<Statistics> = {
+    Template: ({ template }) => link('templates', template),
+    ...figureColumns<Statistics>(
+      ({ versions }) => versions,
+      ({ template }) => isTrackedIn(spec, template),
+    ),
+  };
   return {
     title: 'Delivery',
     body: html`
       ${heading('Delivery', 'Success is the share that a provider accepted, by UTC day. Suppressions are not failures.', periodTabs(days))}
       ${charts(all, days)}
-      ${card('By template', table('By template', busiest, COLUMNS))}`,
+      ${card('By template', table('By template', busiest, columns))}`,
   };
 };

@@ -28,16 +28,24 @@ const userTable = (users: User[], whenEmpty?: string): TemplateResult =>
     whenEmpty,
   );
 
-async function matchAddress(typed: string): Promise<Matches> {
-  if (!LOOKS_LIKE_ADDRESS.test(typed)) return { users: [] };
+/** A number without its country code is tried as one of the browser's own country. */
+async function matchNationalNumber(address: string): Promise<Matches> {
+  const country = new Intl.Locale(navigator.language).maximize().region;
+  const users = (await unless(api().listUsers({ address, country }).all(), 422)) ?? [];
+  return {
+    users,
+    problem: 'No user has this id. If it is a phone number, add its country code, as in +1 415 555 0100.',
+  };
+}
+
+async function matchAddress(address: string): Promise<Matches> {
+  if (!LOOKS_LIKE_ADDRESS.test(address)) return { users: [] };
+  if (!/[@+＋]/.test(address)) return matchNationalNumber(address);
   try {
-    return { users: await api().listUsers({ address: typed }).all(), otherwise: href('addresses', typed) };
+    return { users: await api().listUsers({ address }).all(), otherwise: href('addresses', address) };
   } catch (error) {
     if (!hasStatus(error, 422)) throw error;
-    const advice = typed.includes('@')
-      ? (error as Error).message
-      : 'A phone number needs its country code, as in +1 415 555 0100.';
-    return { users: [], problem: advice };
+    return { users: [], problem: (error as Error).message };
   }
 }
 
@@ -76,7 +84,7 @@ async function unsavedUser(id: string): Promise<string | undefined> {
 
 const WAYS = {
   'An email address': 'Finds everyone who has it, and what blocks it.',
-  'A phone number': 'With its country code, spaced however it was given.',
+  'A phone number': 'Spaced however it was given. One from abroad needs its country code.',
   'A user id': 'The id that your app sends to.',
   'A notification id': 'Goes straight to its timeline.',
 };

@@ -1,22 +1,32 @@
 import { html } from 'lit-html';
-import type { GuaranteeRow } from '../../../spec/guarantees.js';
 import { api } from '../api.js';
 import type { Page } from '../navigation.js';
+import type { Guarantees } from '../types.js';
 import { card, facts, heading, link, table } from '../ui/parts.js';
 
-const cellOf =
-  (key: keyof GuaranteeRow) =>
-  (row: GuaranteeRow): unknown =>
-    key === 'template' ? link('templates', row.template) : row[key].split('; ').map((line) => html`<p>${line}</p>`);
+type Row = Guarantees['templates'][number];
+
+/** The whole table is too wide for a screen, so these columns come first and the rest below. */
+const PROMISES = ['category', 'route', 'promise', 'opt_out', 'quiet_hours'];
+
+function guaranteeCard(title: string, { columns, templates }: Guarantees, keys: string[]): unknown {
+  const cells = keys.map((key) => [
+    columns[key],
+    (row: Row) => row[key]?.split('; ').map((line) => html`<p>${line}</p>`),
+  ]);
+  const all = { Template: ({ template = '' }: Row) => link('templates', template), ...Object.fromEntries(cells) };
+  return card(title, html`<div class="wide">${table(title, templates, all)}</div>`);
+}
 
 export const guaranteesPage: Page = async () => {
-  const { columns, templates, settings } = await api().getGuarantees();
-  const cells = Object.entries(columns).map(([key, name]) => [name, cellOf(key as keyof GuaranteeRow)]);
+  const spec = await api().getGuarantees();
+  const rest = Object.keys(spec.columns).filter((key) => key !== 'template' && !PROMISES.includes(key));
   return {
     title: 'Guarantees',
     body: html`
       ${heading('Guarantees', 'What the deployed spec promises. Only a deploy changes it.')}
-      ${card('By template', html`<div class="wide">${table('Guarantees', templates, Object.fromEntries(cells))}</div>`)}
-      ${card('For every template', facts(Object.fromEntries(settings.map(({ name, value }) => [name, value]))))}`,
+      ${guaranteeCard('Routes and promises', spec, PROMISES)}
+      ${guaranteeCard('Limits and data', spec, rest)}
+      ${card('For every template', facts(Object.fromEntries(spec.settings.map(({ name, value }) => [name, value]))))}`,
   };
 };

@@ -6,6 +6,7 @@ import type { Responses } from '../../../client/index.js';
 import { DAY, dayOf, plus } from '../../../domain/time.js';
 import { api } from '../api.js';
 import type { Place } from '../navigation.js';
+import type { Guarantees } from '../types.js';
 import { chart, type Series, sum } from '../ui/chart.js';
 import { number, percent } from '../ui/format.js';
 import { type Columns, card, empty, note, tabs } from '../ui/parts.js';
@@ -37,10 +38,14 @@ export const totalOf = (rows: Figures[], figure: Figure): number => sum(rows.map
 
 export const volumeOf = (rows: Figures[]): number => totalOf(rows, accepted) + totalOf(rows, failed);
 
+export const isTrackedIn = (spec: Guarantees, template: string): boolean =>
+  !spec.templates.some((row) => row.template === template && row.category?.split('; ').includes('security'));
+
 /** Columns for rows that each stand for some figures. */
-export function figureColumns<Row>(figuresOf: (row: Row) => Figures[]): Columns<Row> {
+export function figureColumns<Row>(figuresOf: (row: Row) => Figures[], isTracked: (row: Row) => boolean): Columns<Row> {
   const total = (row: Row, figure: Figure): number => totalOf(figuresOf(row), figure);
   const share = (part: Figure, whole: Figure) => (row: Row) => percent(total(row, part), total(row, whole));
+  const tracked = (figure: Figure) => (row: Row) => (isTracked(row) ? number(total(row, figure)) : 'Never tracked');
   return {
     Accepted: (row) => number(total(row, accepted)),
     Success: share(accepted, (figures) => accepted(figures) + failed(figures)),
@@ -49,8 +54,8 @@ export function figureColumns<Row>(figuresOf: (row: Row) => Figures[]): Columns<
       ({ email, sms }) => email.sent + sms.sent,
     ),
     Complaints: (row) => number(total(row, ({ email }) => email.complained)),
-    'Opened (at least)': (row) => number(total(row, ({ email }) => email.opened)),
-    'Clicked (at least)': (row) => number(total(row, ({ email }) => email.clicked)),
+    'Opened (at least)': tracked(({ email }) => email.opened),
+    'Clicked (at least)': tracked(({ email }) => email.clicked),
     Confirmed: (row) => number(total(row, ({ confirmed }) => confirmed)),
   };
 }
@@ -91,6 +96,7 @@ export function charts(all: Statistics[], period: string): unknown {
     series('Clicked', 'clicked', ({ email }) => email.clicked),
     series('Confirmed', 'confirmed', ({ confirmed }) => confirmed),
   ];
+  const isEngaged = engagement.some(({ values }) => sum(values) > 0);
   return html`<div class="charts">
     ${success(
       'Email',
@@ -112,6 +118,6 @@ export function charts(all: Statistics[], period: string): unknown {
       ({ push }) => push.accepted,
       ({ push }) => push.failed,
     )}
-    ${card('Engagement', html`${chart('lines', days, engagement)}${note(`Opens and clicks: ${labels.opened}`)}${note(`Confirmed: ${labels.confirmed}`)}`)}
+    ${card('Engagement', html`${isEngaged ? chart('lines', days, engagement) : empty('None in this period.')}${note(`Opens and clicks: ${labels.opened}`)}${note(`Confirmed: ${labels.confirmed}`)}`)}
   </div>`;
 }

@@ -5,15 +5,18 @@ import type { Page } from '../navigation.js';
 import { type Columns, card, facts, heading, table } from '../ui/parts.js';
 import { pauseButton, pauseState } from './pauses.js';
 import { changeRollout, endRollout, rolloutState } from './rollouts.js';
-import { charts, figureColumns, periodOf, periodTabs, readStatistics, type Statistics } from './statistics.js';
+import {
+  charts,
+  figureColumns,
+  isTrackedIn,
+  periodOf,
+  periodTabs,
+  readStatistics,
+  type Statistics,
+} from './statistics.js';
 import { previewCard } from './template-preview.js';
 
 type VersionFigures = Statistics['versions'][number];
-
-const COLUMNS: Columns<VersionFigures> = {
-  Version: ({ version, live }) => `v${version}${live ? ' (live)' : ''}`,
-  ...figureColumns<VersionFigures>((figures) => [figures]),
-};
 
 export const templatePage: Page = async (place) => {
   const days = periodOf(place);
@@ -35,13 +38,20 @@ export const templatePage: Page = async (place) => {
     Lifetime: promised?.lifetime,
   });
   const actions = [changeRollout(template), endRollout(name, rollout), pauseButton(status, target)];
+  const columns: Columns<VersionFigures> = {
+    Version: ({ version, live }) => `v${version}${live ? ' (live)' : ''}`,
+    ...figureColumns<VersionFigures>(
+      (figures) => [figures],
+      () => isTrackedIn(spec, name),
+    ),
+  };
   return {
     title: name,
     body: html`
       ${heading(name, template.critical ? `${template.category} · critical` : template.category, actions)}
       <div class="card">${about}</div>
       ${await previewCard(template, place)}
-      ${card('By version', table('By version', statistics.versions, COLUMNS), periodTabs(days))}
+      ${card('By version', table('By version', statistics.versions, columns), periodTabs(days))}
       ${charts([statistics], days)}`,
   };
 };

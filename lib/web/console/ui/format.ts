@@ -32,7 +32,7 @@ export const count = (value: number, noun: string): string => `${number(value)} 
 
 /** Rounds down, so that 100% means that nothing failed. */
 export const percent = (part: number, whole: number): string =>
-  whole === 0 ? '–' : `${Math.floor((1_000 * part) / whole) / 10}%`;
+  whole === 0 ? '–' : `${Math.floor((10_000 * part) / whole) / 100}%`;
 
 /** `hard_bounce` and `hardBounce` become `Hard bounce`. */
 export const words = (name: string): string =>

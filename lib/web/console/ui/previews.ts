@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { smsSize } from '../../../render/sms-size.js';
 import type { Channel } from '../../../spec/compiled.js';
+import type { MASK } from '../../../spec/data.js';
 import type { Message } from '../types.js';
 import { count } from './format.js';
 import { icon } from './icons.js';
@@ -23,12 +24,18 @@ function mail({ subject, html: markup, text }: Message, envelope: Record<string,
   </div>`;
 }
 
-function textMessage({ text = '' }: Message): TemplateResult {
+/** Importing its value would bring a date library into the page. */
+const MASKED: typeof MASK = '••••••';
+
+function sizeOf(text: string): string {
+  if (text.includes(MASKED)) return 'Its size depends on the masked secret.';
   const { parts, length, encoding, outsideGsm } = smsSize(text);
   const cause = outsideGsm.length > 0 ? `, because of ${outsideGsm.slice(0, 5).join(' ')}` : '';
-  return html`<div class="phone"><p class="bubble">${text}</p></div>
-    ${note(`${count(parts, 'part')} · ${count(length, 'character')} · ${encoding}${cause}`)}`;
+  return `${count(parts, 'part')} · ${count(length, 'character')} · ${encoding}${cause}`;
 }
+
+const textMessage = ({ text = '' }: Message): TemplateResult =>
+  html`<div class="phone"><p class="bubble">${text}</p></div>${note(sizeOf(text))}`;
 
 const banner = ({ title, body, text }: Message, withIcon: boolean): TemplateResult =>
   html`<div class="banner">${withIcon ? icon('bell') : nothing}<div><b>${title}</b><p>${body ?? text}</p></div></div>`;
