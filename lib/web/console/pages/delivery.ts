@@ -6,6 +6,7 @@ import { type Columns, card, heading, link, table } from '../ui/parts.js';
 import {
   charts,
   figureColumns,
+  isTrackedIn,
   periodOf,
   periodTabs,
   readStatistics,
