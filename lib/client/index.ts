@@ -6,6 +6,7 @@ import { type ClientOptions, createTransport, type Transport } from './transport
 
 export { BelfryError, type ErrorCode } from './errors.js';
 export type { List, ListOptions, Page } from './list.js';
+export { pathTo, withQuery } from './paths.js';
 export type { CallOptions, ClientOptions, KeyedOptions, Method, RequestOptions } from './transport.js';
 export type * from './types.js';
 

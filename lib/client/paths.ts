@@ -1,19 +1,28 @@
 import { BelfryError } from './errors.js';
 
-/** URLs drop these segments, which would turn a request about a device into one about its user. */
-const UNSENDABLE = ['', '.', '..'];
+type ParamsOf<Pattern> = Pattern extends `${string}{${infer Name}}${infer Rest}` ? Name | ParamsOf<Rest> : never;
 
-function segment(value: string | number): string {
-  const text = String(value ?? '');
-  if (!UNSENDABLE.includes(text)) return encodeURIComponent(text);
-  throw new BelfryError({ status: 422, code: 'invalid', message: `An id in a URL cannot be missing, "." or "..".` });
+/** API Gateway decodes a path before routing it, and URLs drop dot segments. Either could name another user. */
+const UNSAFE_IN_A_PATH = /[/\\?#%]|^\.\.?$/;
+
+export function withQuery(path: string, query: object = {}): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== null);
+  return given.length === 0 ? path : `${path}${path.includes('?') ? '&' : '?'}${new URLSearchParams(given)}`;
 }
 
-/** A template tag that makes each value exactly one segment. */
-export const path = (parts: TemplateStringsArray, ...values: (string | number)[]): string =>
-  String.raw(parts, ...values.map(segment));
-
-export function withQuery(base: string, query: object = {}): string {
-  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== null);
-  return given.length === 0 ? base : `${base}?${new URLSearchParams(given)}`;
+/** Fills in a pattern such as `/v1/users/{id}`. A value that a path cannot carry goes in the query, as `path.id`. */
+export function pathTo<Pattern extends string>(
+  pattern: Pattern,
+  params: Record<ParamsOf<Pattern>, string | number>,
+): string {
+  const moved: Record<string, string> = {};
+  const path = pattern.replace(/\{(\w+)\}/g, (_, name: ParamsOf<Pattern>) => {
+    const value = String(params[name] ?? '');
+    if (value === '')
+      throw new BelfryError({ status: 422, code: 'invalid', message: `${name} is missing.`, field: name });
+    if (!UNSAFE_IN_A_PATH.test(value)) return encodeURIComponent(value);
+    moved[`path.${name}`] = value;
+    return '-';
+  });
+  return withQuery(path, moved);
 }

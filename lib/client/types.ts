@@ -72,6 +72,8 @@ export interface SuppressionRequest extends AddressQuery, Pick<Suppression, 'cha
   address: string;
   at?: Time;
   origin?: Suppression['origin'];
+  /** For the audit log. */
+  reason?: string;
 }
 
 export type KeyRequest = Pick<ApiKey, 'name' | 'scopes' | 'templates'>;

@@ -1,6 +1,6 @@
 import type { Calls } from '../calls.js';
 import type { List, ListOptions } from '../list.js';
-import { path, withQuery } from '../paths.js';
+import { pathTo, withQuery } from '../paths.js';
 import type { CallOptions } from '../transport.js';
 import type { KeyRequest, Responses } from '../types.js';
 
@@ -38,21 +38,22 @@ export interface OperationMethods {
 export const operationMethods = ({ list, once, safe }: Calls): OperationMethods => ({
   listTemplates: (options) => list('/v1/templates', options),
   setRollout: async (template, rollout, options) =>
-    safe('PUT', path`/v1/templates/${template}/rollout`, options, rollout),
+    safe('PUT', pathTo('/v1/templates/{name}/rollout', { name: template }), options, rollout),
   getTemplateStats: async (template, query, options) =>
-    safe('GET', withQuery(path`/v1/templates/${template}/stats`, query), options),
+    safe('GET', withQuery(pathTo('/v1/templates/{name}/stats', { name: template }), query), options),
   previewTemplate: async (template, request, options) =>
-    safe('POST', path`/v1/templates/${template}/preview`, options, request),
+    safe('POST', pathTo('/v1/templates/{name}/preview', { name: template }), options, request),
   getGuarantees: (options) => safe('GET', '/v1/spec', options),
   getStatus: (options) => safe('GET', '/v1/status', options),
-  pause: async (target, request, options) => safe('PUT', path`/v1/pauses/${target}`, options, request),
-  resume: async (target, options) => safe('DELETE', path`/v1/pauses/${target}`, options),
-  listDeadLetters: (queue, options) => list(path`/v1/dead-letters/${queue}`, options),
-  redrive: async (queue, request, options) => once('POST', path`/v1/dead-letters/${queue}/redrive`, options, request),
+  pause: async (target, request, options) => safe('PUT', pathTo('/v1/pauses/{target}', { target }), options, request),
+  resume: async (target, options) => safe('DELETE', pathTo('/v1/pauses/{target}', { target }), options),
+  listDeadLetters: (queue, options) => list(pathTo('/v1/dead-letters/{queue}', { queue }), options),
+  redrive: async (queue, request, options) =>
+    once('POST', pathTo('/v1/dead-letters/{queue}/redrive', { queue }), options, request),
   listAudit: (options) => list('/v1/audit', options),
   createKey: (grant, options) => once('POST', '/v1/keys', options, grant),
   listKeys: (options) => list('/v1/keys', options),
   getOwnKey: (options) => safe('GET', '/v1/keys/current', options),
-  revokeKey: async (id, options) => safe('DELETE', path`/v1/keys/${id}`, options),
+  revokeKey: async (id, options) => safe('DELETE', pathTo('/v1/keys/{id}', { id }), options),
   health: (options) => safe('GET', '/v1/health', options),
 });

@@ -1,6 +1,6 @@
 import type { Calls } from '../calls.js';
 import type { List, ListOptions } from '../list.js';
-import { path } from '../paths.js';
+import { pathTo } from '../paths.js';
 import type { CallOptions, KeyedOptions } from '../transport.js';
 import type { BroadcastRequest, Id, Responses, SendRequest } from '../types.js';
 
@@ -30,20 +30,24 @@ export const sendingMethods = <S>({ keyed, list, safe }: Calls): SendingMethods<
   send: (request, options) => keyed('/v1/notifications', options, request),
   sendBatch: (notifications, options) => keyed('/v1/notifications/batch', options, { notifications }),
   preview: (request, options) => safe('POST', '/v1/notifications/preview', options, request),
-  resend: async (id, options) => keyed(path`/v1/notifications/${id}/resend`, options),
-  getNotification: async (id, options) => safe('GET', path`/v1/notifications/${id}`, options),
-  ack: async (id, options) => safe('POST', path`/v1/notifications/${id}/ack`, options),
-  cancel: async (id, options) => safe('POST', path`/v1/notifications/${id}/cancel`, options),
-  retract: async (id, options) => safe('POST', path`/v1/notifications/${id}/retract`, options),
-  retractEvent: async (user, event, options) => safe('POST', path`/v1/users/${user}/events/${event}/retract`, options),
-  listNotifications: (user, options) => list(path`/v1/users/${user}/notifications`, options),
-  listAddressNotifications: (address, options) => list(path`/v1/addresses/${address}/notifications`, options),
-  subscribe: async (topic, user, options) => safe('PUT', path`/v1/topics/${topic}/subscribers/${user}`, options),
-  unsubscribe: async (topic, user, options) => safe('DELETE', path`/v1/topics/${topic}/subscribers/${user}`, options),
+  resend: async (id, options) => keyed(pathTo('/v1/notifications/{id}/resend', { id }), options),
+  getNotification: async (id, options) => safe('GET', pathTo('/v1/notifications/{id}', { id }), options),
+  ack: async (id, options) => safe('POST', pathTo('/v1/notifications/{id}/ack', { id }), options),
+  cancel: async (id, options) => safe('POST', pathTo('/v1/notifications/{id}/cancel', { id }), options),
+  retract: async (id, options) => safe('POST', pathTo('/v1/notifications/{id}/retract', { id }), options),
+  retractEvent: async (user, event, options) =>
+    safe('POST', pathTo('/v1/users/{id}/events/{event_id}/retract', { id: user, event_id: event }), options),
+  listNotifications: (user, options) => list(pathTo('/v1/users/{id}/notifications', { id: user }), options),
+  listAddressNotifications: (address, options) =>
+    list(pathTo('/v1/addresses/{address}/notifications', { address }), options),
+  subscribe: async (topic, user, options) =>
+    safe('PUT', pathTo('/v1/topics/{topic}/subscribers/{user}', { topic, user }), options),
+  unsubscribe: async (topic, user, options) =>
+    safe('DELETE', pathTo('/v1/topics/{topic}/subscribers/{user}', { topic, user }), options),
   listTopics: (options) => list('/v1/topics', options),
-  listSubscribers: (topic, options) => list(path`/v1/topics/${topic}/subscribers`, options),
-  listSubscriptions: (user, options) => list(path`/v1/users/${user}/subscriptions`, options),
+  listSubscribers: (topic, options) => list(pathTo('/v1/topics/{topic}/subscribers', { topic }), options),
+  listSubscriptions: (user, options) => list(pathTo('/v1/users/{id}/subscriptions', { id: user }), options),
   broadcast: (request, options) => keyed('/v1/broadcasts', options, request),
-  getBroadcast: async (id, options) => safe('GET', path`/v1/broadcasts/${id}`, options),
-  cancelBroadcast: async (id, options) => safe('POST', path`/v1/broadcasts/${id}/cancel`, options),
+  getBroadcast: async (id, options) => safe('GET', pathTo('/v1/broadcasts/{id}', { id }), options),
+  cancelBroadcast: async (id, options) => safe('POST', pathTo('/v1/broadcasts/{id}/cancel', { id }), options),
 });

@@ -1,6 +1,6 @@
 import type { Calls } from '../calls.js';
 import type { List, ListOptions } from '../list.js';
-import { path, withQuery } from '../paths.js';
+import { pathTo, withQuery } from '../paths.js';
 import type { CallOptions, KeyedOptions } from '../transport.js';
 import type {
   AddressQuery,
@@ -56,26 +56,33 @@ export interface UserMethods {
 }
 
 export const userMethods = ({ keyed, list, once, safe }: Calls): UserMethods => ({
-  saveUser: async (user, profile, options) => safe('PUT', path`/v1/users/${user}`, options, profile),
-  getUser: async (user, options) => safe('GET', path`/v1/users/${user}`, options),
+  saveUser: async (user, profile, options) => safe('PUT', pathTo('/v1/users/{id}', { id: user }), options, profile),
+  getUser: async (user, options) => safe('GET', pathTo('/v1/users/{id}', { id: user }), options),
   listUsers: (options) => list('/v1/users', options),
-  verifyEmail: async (user, options) => safe('POST', path`/v1/users/${user}/email/verify`, options),
-  issueToken: async (user, request, options) => safe('POST', path`/v1/users/${user}/token`, options, request),
-  signOut: async (user, options) => safe('POST', path`/v1/users/${user}/sign-out`, options),
-  addDevice: async (user, device, options) => safe('POST', path`/v1/users/${user}/devices`, options, device),
-  listDevices: (user, options) => list(path`/v1/users/${user}/devices`, options),
-  removeDevice: async (user, token, options) => safe('DELETE', path`/v1/users/${user}/devices/${token}`, options),
-  addConsent: async (user, consent, options) => keyed(path`/v1/users/${user}/consents`, options, consent),
-  listConsents: (user, options) => list(path`/v1/users/${user}/consents`, options),
+  verifyEmail: async (user, options) => once('POST', pathTo('/v1/users/{id}/email/verify', { id: user }), options),
+  issueToken: async (user, request, options) =>
+    safe('POST', pathTo('/v1/users/{id}/token', { id: user }), options, request),
+  signOut: async (user, options) => safe('POST', pathTo('/v1/users/{id}/sign-out', { id: user }), options),
+  addDevice: async (user, device, options) =>
+    safe('POST', pathTo('/v1/users/{id}/devices', { id: user }), options, device),
+  listDevices: (user, options) => list(pathTo('/v1/users/{id}/devices', { id: user }), options),
+  removeDevice: async (user, token, options) =>
+    safe('DELETE', pathTo('/v1/users/{id}/devices/{token}', { id: user, token }), options),
+  addConsent: async (user, consent, options) =>
+    keyed(pathTo('/v1/users/{id}/consents', { id: user }), options, consent),
+  listConsents: (user, options) => list(pathTo('/v1/users/{id}/consents', { id: user }), options),
   withdrawConsent: async (user, channel, scope, options) =>
-    once('DELETE', path`/v1/users/${user}/consents/${channel}/${scope}`, options),
-  getPreferences: async (user, options) => safe('GET', path`/v1/users/${user}/preferences`, options),
-  setPreferences: async (user, change, options) => safe('PUT', path`/v1/users/${user}/preferences`, options, change),
-  placeLegalHold: async (user, hold, options) => safe('PUT', path`/v1/users/${user}/legal-hold`, options, hold),
+    once('DELETE', pathTo('/v1/users/{id}/consents/{channel}/{scope}', { id: user, channel, scope }), options),
+  getPreferences: async (user, options) => safe('GET', pathTo('/v1/users/{id}/preferences', { id: user }), options),
+  setPreferences: async (user, change, options) =>
+    safe('PUT', pathTo('/v1/users/{id}/preferences', { id: user }), options, change),
+  placeLegalHold: async (user, hold, options) =>
+    safe('PUT', pathTo('/v1/users/{id}/legal-hold', { id: user }), options, hold),
   removeLegalHold: async (user, removal, options) =>
-    safe('DELETE', path`/v1/users/${user}/legal-hold`, options, removal),
-  exportUser: async (user, query, options) => safe('GET', withQuery(path`/v1/users/${user}/export`, query), options),
-  eraseUser: async (user, options) => safe('DELETE', path`/v1/users/${user}`, options),
+    safe('DELETE', pathTo('/v1/users/{id}/legal-hold', { id: user }), options, removal),
+  exportUser: async (user, query, options) =>
+    safe('GET', withQuery(pathTo('/v1/users/{id}/export', { id: user }), query), options),
+  eraseUser: async (user, options) => safe('DELETE', pathTo('/v1/users/{id}', { id: user }), options),
   listSuppressions: (options) => list('/v1/suppressions', options),
   addSuppression: (suppression, options) => safe('POST', '/v1/suppressions', options, suppression),
   removeSuppression: (removal, options) => once('DELETE', '/v1/suppressions', options, removal),
