@@ -18,7 +18,7 @@ function formatsOf(day: string, { dateOrder }: DateOptions): string[] {
   if (!numeric) return ['yyyy M d', ...NAMED_MONTH, 'd MMM yy'];
   const year = numeric[1]?.length === 2 ? 'yy' : 'yyyy';
   const orders = { dmy: `d M ${year}`, mdy: `M d ${year}` };
-  return dateOrder ? [orders[dateOrder]] : Object.values(orders);
+  return dateOrder ? [orders[dateOrder]] : [...Object.values(orders), ...(year === 'yy' ? ['yy M d'] : [])];
 }
 
 function readDay(typed: string, field: string, options: DateOptions): string | undefined {
@@ -28,7 +28,7 @@ function readDay(typed: string, field: string, options: DateOptions): string | u
   );
   const [first, second] = new Set(readings.filter((reading) => reading !== null));
   if (!second) return first;
-  const fix = 'Pass --date-order dmy or --date-order mdy, or write the year first.';
+  const fix = 'Pass --date-order dmy or --date-order mdy, or write it as 2026-03-14.';
   throw invalid(field, `${field} "${typed}" is ambiguous: it could be ${first} or ${second}. ${fix}`);
 }
 

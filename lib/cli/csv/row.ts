@@ -8,7 +8,11 @@ const NO = ['false', 'no', 'n', 'f', '0', 'off'];
 const LONGEST_ID = 256;
 
 /** `E-mail Verified` and `email_verified` come to the same. */
-export const simplify = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+export const simplify = (name: string): string =>
+  name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
 
 export function required<T>(column: string, value: T | undefined): T {
   if (value === undefined) throw invalid(column, `${column} is empty.`);
@@ -44,7 +48,6 @@ export class Row {
   id(column: string): string {
     const id = required(column, this.text(column));
     if ([...id].length > LONGEST_ID) throw invalid(column, `${column} may have at most ${LONGEST_ID} characters.`);
-    if (/^\.\.?$/.test(id)) throw invalid(column, `${column} cannot be "." or "..".`);
     return id;
   }
 

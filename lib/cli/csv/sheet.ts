@@ -24,7 +24,8 @@ function columnNamed({ columns, extraColumns }: Kind, heading: string): string |
 
 async function candidatesOf(source: Source, kind: Kind, delimiter: string): Promise<Header[]> {
   const candidates: Header[] = [];
-  const options = { delimiter, to: HEADER_WITHIN_ROWS, skip_records_with_error: true };
+  // Trimming would make a quoted heading under the wrong delimiter an error.
+  const options = { delimiter, to: HEADER_WITHIN_ROWS, trim: false };
   try {
     for await (const headings of recordsOf(source, options)) {
       // A line that this delimiter does not split is not one heading, however it ends.
@@ -67,7 +68,7 @@ export async function findHeader(source: Source, kind: Kind, ignoreUnknown = fal
 export async function* rowsUnder(source: Source, header: Header): AsyncGenerator<{ number: number; cells: string[] }> {
   let number = 0;
   for await (const cells of recordsOf(source, { delimiter: header.delimiter })) {
-    const isHeaderAgain = header.headings.every((heading, at) => heading === cells[at]);
+    const isHeaderAgain = header.headings.every((heading, at) => heading.trim() === cells[at]);
     if (++number > header.number && !isHeaderAgain && cells.some((cell) => cell.trim())) yield { number, cells };
   }
 }

@@ -1,4 +1,4 @@
-import { path } from '../../../client/paths.js';
+import { pathTo } from '../../../client/index.js';
 import { CONSENT_SCOPES } from '../../../domain/consent.js';
 import { CHANNELS } from '../../../spec/compiled.js';
 import type { Kind } from '../kind.js';
@@ -36,7 +36,7 @@ export const consents: Kind = {
       needsUser: user,
       async apply(client) {
         // The date already makes a repeat harmless, and an idempotency key would cost a write for each row.
-        await client.request('POST', path`/v1/users/${user}/consents`, consent, { repeatable: true });
+        await client.request('POST', pathTo('/v1/users/{id}/consents', { id: user }), consent, { repeatable: true });
       },
     };
   },
