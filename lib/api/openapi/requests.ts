@@ -25,8 +25,14 @@ export function inputOf(schema: z.ZodType): ObjectSchema {
 const sendable = (spec: CompiledSpec): Template[] =>
   Object.values(spec.templates).filter(({ name }) => name !== spec.digest?.template);
 
-const dataOf = ({ versions, live }: Template): Json =>
-  jsonSchemaOf(versions.find(({ version }) => version === live)?.data ?? {});
+/** A field that only another version has may be sent too, for the users in its rollout. */
+function dataOf({ versions, live }: Template): Json {
+  const ofAny = versions.flatMap(({ data }) => Object.entries(data));
+  return jsonSchemaOf({
+    ...Object.fromEntries(ofAny.map(([name, field]) => [name, { ...field, optional: true }])),
+    ...versions.find(({ version }) => version === live)?.data,
+  });
+}
 
 /** Narrows a body that has `template` and `data` to the pairs that the spec allows. */
 function byTemplate(body: ObjectSchema, templates: Template[]): Json {
@@ -93,6 +99,12 @@ export function parametersOf({ path, query, idempotent }: Route): Json[] {
   const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => name);
   return [
     ...inPath.map((name) => ({ name, in: 'path', required: true, schema: { type: 'string', minLength: 1 } })),
+    ...inPath.map((name) => ({
+      name: `path.${name}`,
+      in: 'query',
+      description: `A value of {${name}} that holds /, ? or % goes here, with - in its place in the path.`,
+      schema: { type: 'string', minLength: 1 },
+    })),
     ...Object.entries(properties).map(([name, schema]) => ({
       name,
       in: 'query',

@@ -57,7 +57,7 @@ export const RESPONSES = {
   setMyPreferences: named.Preferences,
 
   listTemplates: listOf(named.Template),
-  setRollout: named.Rollout.extend({ template: z.string(), live: z.int() }),
+  setRollout: named.Rollout.extend({ template: z.string() }),
   getTemplateStats: named.TemplateStats,
   previewTemplate: named.TemplatePreview,
   getGuarantees: named.Guarantees,

@@ -5,6 +5,7 @@ import { Content } from './notifications.js';
 export const Rollout = z.object({
   version: z.int(),
   percent: z.number(),
+  live: z.int().describe('The version that it is tried against.'),
   at: time,
   rolled_back: z.object({ at: time, from_percent: z.number(), reason: z.string() }).optional(),
 });
