@@ -1,6 +1,7 @@
 // Every run loads the files in commands/, so they import CDK, the AWS SDK and the spec compiler only inside an action.
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
+import { BelfryError } from '../client/index.js';
 import { addApiCommand } from './commands/api.js';
 import { addDiagnosisCommands } from './commands/diagnosis.js';
 import { addKeyCommands } from './commands/keys.js';
@@ -13,6 +14,8 @@ import { addCsvCommands } from './csv/index.js';
 import { EXIT, printError } from './output.js';
 
 const { version } = createRequire(import.meta.url)('belfry/package.json');
+
+const WHERE_TO_LOOK = '"belfry dev" starts the local runtime; --url or --stack names another.';
 
 const leavesOf = (command: Command): Command[] =>
   command.commands.length === 0 ? [command] : command.commands.flatMap(leavesOf);
@@ -51,6 +54,7 @@ export async function main(args: string[]): Promise<void> {
     await createProgram().parseAsync(args, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) {
+      if (error instanceof BelfryError && error.code === 'unreachable') error.message += ` ${WHERE_TO_LOOK}`;
       printError(error as Error, json);
       process.exitCode = EXIT.failed;
     } else if (error.exitCode !== 0) {

@@ -1,5 +1,5 @@
-// Each `ts` block is a module of its own, in which './belfry.spec.js' is the example spec. One fenced `ts continued` goes
-// on from the block above it. One fenced `ts file=…` is part of the quick start, which package.test.ts carries out.
+// Each `ts` block is a module of its own, whose relative imports start at the repository's root. One fenced
+// `ts continued` goes on from the block above. One fenced `ts file=…` is run and checked by package.test.ts instead.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -34,9 +34,9 @@ test('every TypeScript sample type-checks against the package’s exports', () =
   // Inside the repository, 'belfry' resolves through package.json's exports to the build.
   const folder = project(Object.fromEntries(samples));
   write(folder, {
-    'belfry.spec.ts': "export { default } from '../../belfry.spec.js';",
     'tsconfig.json': JSON.stringify({
       compilerOptions: {
+        rootDirs: ['.', ROOT],
         target: 'es2023',
         module: 'nodenext',
         types: ['node'],

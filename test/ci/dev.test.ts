@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
 import { createClient } from '../../lib/client/index.js';
-import { email, project, ROOT, specSource, WELCOME, write } from './support.js';
+import { email, project, ROOT, specSource, WELCOME, write } from '../cli/support.js';
 
 const APP = `
 import { App, Stack } from 'aws-cdk-lib';
@@ -12,7 +12,7 @@ import { Belfry } from ${JSON.stringify(join(ROOT, 'lib/index.js'))};
 import spec from './belfry.spec.js';
 new Belfry(new Stack(new App(), 'Dev'), 'Notifications', { spec, email: { from: 'hello@acme.example' } });`;
 
-test('dev waits out a broken spec, reloads an edited draft, and keeps its state', { timeout: 600_000 }, async () => {
+test('dev waits out a broken spec, reloads an edited draft, and keeps its state', async () => {
   const folder = project({
     'cdk.json': JSON.stringify({ app: 'node --import tsx app.ts' }),
     'app.ts': APP,
