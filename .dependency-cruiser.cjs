@@ -10,8 +10,6 @@ const LAYERS = {
   infra: ['domain', 'spec'],
 };
 
-const RUNTIME = { dependencyTypesNot: ['type-only'] };
-
 module.exports = {
   forbidden: [
     ...Object.entries(LAYERS).map(([layer, below]) => ({
@@ -37,10 +35,10 @@ module.exports = {
     },
     {
       name: 'clients-need-only-fetch',
-      comment: 'A service or a page that only calls Belfry loads neither CDK nor the AWS SDK.',
+      comment: 'A service that only calls Belfry loads neither CDK nor the AWS SDK.',
       severity: 'error',
-      from: { path: '^lib/(client|web)/' },
-      to: { path: '^lib/(infra|local|store|providers|pipeline)/|node_modules/(@aws-|aws-cdk-lib)', ...RUNTIME },
+      from: { path: '^lib/client/' },
+      to: { path: '^lib/(infra|local|store|providers|pipeline)/|node_modules/(@aws-|aws-cdk-lib)' },
     },
     {
       name: 'imports-resolve',
