@@ -64,16 +64,19 @@ describe('the inbox', () => {
     expect(await me.list()).toMatchObject([{ content: character.repeat(1_000), body: character.repeat(1_000) }]);
   });
 
-  it('pages through items of one millisecond while they are read and more arrive', async () => {
+  it.each([5, 2])('pages through one millisecond’s items as more arrive and %i a page are read', async (read) => {
     const me = await signIn(belfry);
     const ids = await fill(belfry, me.id, 23);
     const seen = await me.list('unread=true&limit=5', (page) =>
-      Promise.all([...page.map(({ id }) => me.call('POST', `inbox/${id}/read`)), send(belfry, like(me.id))]),
+      Promise.all([
+        ...page.slice(0, read).map(({ id }) => me.call('POST', `inbox/${id}/read`)),
+        send(belfry, like(me.id)),
+      ]),
     );
     await belfry.settle();
     expect(new Set(seen.map(({ created_at }) => created_at)).size).toBe(1);
     expect(idsOf(seen)).toEqual(ids.toReversed());
-    expect(await me.count()).toBe(5);
+    expect(await me.count()).toBe(read === 5 ? 5 : 18);
   });
 
   it('lands all of 200 likes that come at once', async () => {
