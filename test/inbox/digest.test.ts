@@ -109,13 +109,14 @@ describe('every item is in exactly one digest', () => {
     await expectEachInOneDigest(user, 60);
   });
 
-  // 85 items make two pages.
+  // The first write starts the digest, and 85 items make two pages.
   it.each([
-    [1, 'before'],
-    [1, 'after'],
-    [2, 'before'],
-    [2, 'after'],
-  ] as const)('when page %i crashes %s its write', async (call, when) => {
+    ['after', 1],
+    ['before', 2],
+    ['after', 2],
+    ['before', 3],
+    ['after', 3],
+  ] as const)('when it crashes %s write %i', async (when, call) => {
     const user = await subscriber(belfry);
     await send(belfry, like(user.id));
     await belfry.advance(HOUR);
