@@ -3,7 +3,7 @@ import { type Runtime, type RuntimeOptions, startRuntime } from '../lib/local/in
 export interface Options {
   /** The Node that runs the bundles for CPU time and memory. */
   node: string;
-  /** Shrinks the long parts to a tenth. */
+  /** Shrinks the long parts. */
   quick: boolean;
 }
 

@@ -16,7 +16,8 @@ const SENDS: Record<string, Send> = {
   'reset ladder': reset,
 };
 const USERS = 20;
-const WARM_UP_REQUESTS = 3_000;
+/** V8 goes on compiling for some thousands of requests. */
+const WARM_UP_ROUNDS = 40;
 const REQUESTS_PER_ROUND = 100;
 
 /** Writes succeed and change nothing, so that every request finds the same facts and no limit stops one. */
@@ -37,46 +38,61 @@ const eventFor = (runtime: Runtime, body: object): object => ({
   body: JSON.stringify(body),
 });
 
-async function cpuPerRequest(runtime: Runtime, copy: FunctionProcess, kind: Send, requests: number): Promise<number> {
-  const events = range(requests).map((at) => eventFor(runtime, kind(at % USERS, 1 + at)));
-  const { results, cpuMs } = await copy.run({ events, now: runtime.cloud.core.now() });
-  for (const { statusCode, body } of results as { statusCode: number; body: string }[]) {
-    if (statusCode !== 202 || /rate_limit|duplicate/.test(body)) throw new Error(`A send was not accepted: ${body}`);
-  }
-  return cpuMs / requests;
-}
+const SIDES = ['ingest', 'baseline', 'floor'] as const;
+type Side = (typeof SIDES)[number];
 
-/** Takes turns, so that whatever else the machine is doing falls on both alike. */
-async function compare(rounds: number, measure: (side: 0 | 1) => Promise<number>): Promise<Omit<Figure, 'name'>> {
-  const pairs: [number, number][] = [];
-  for (const _ of range(rounds)) pairs.push([await measure(0), await measure(1)]);
-  const [ours, bare] = ([0, 1] as const).map((side) => median(pairs.map((pair) => pair[side])).toPrecision(3));
-  return { value: median(pairs.map(([a, b]) => a / b)), unit: '×', detail: `${ours} ms against ${bare} ms` };
+/** Takes turns, so that whatever else the machine is doing falls on all alike. */
+async function compare(rounds: number, measure: (side: Side) => Promise<number>): Promise<Omit<Figure, 'name'>> {
+  const samples: Record<Side, number[]> = { ingest: [], baseline: [], floor: [] };
+  for (const _ of range(rounds)) for (const side of SIDES) samples[side].push(await measure(side));
+  const ratio = (side: Side): number => median(samples[side].map((ms, at) => ms / (samples.baseline[at] ?? 0)));
+  const ms = (side: Side): string => `${median(samples[side]).toPrecision(3)} ms`;
+  const detail = `${ms('ingest')} against ${ms('baseline')}; its AWS calls alone are ${ratio('floor').toFixed(2)}×`;
+  return { value: ratio('ingest'), unit: '×', detail };
 }
 
 async function measureCpu(runtime: Runtime, { node, quick }: Options): Promise<Figure[]> {
-  const responder = await startResponder(runtime, acceptWrites);
+  let heard: Pick<Call, 'operation' | 'input'>[] = [];
+  const responder = await startResponder(runtime, (call) => {
+    heard.push({ operation: call.operation, input: call.input });
+    return acceptWrites(call);
+  });
   const { table = '', timersQueue = '' } = runtime.cloud.stack.settings;
   const ingest = codeOf(runtime, runtime.cloud.functions.named('ingest') as LambdaFunction);
-  const baseline: Code = { ...ingest, root: build('bench/baseline.ts'), env: { TABLE: table, QUEUE: timersQueue } };
-  const start = (side: 0 | 1): FunctionProcess => new FunctionProcess(node, responder, side ? baseline : ingest);
+  const code: Record<Side, Code> = {
+    ingest,
+    baseline: { ...ingest, root: build('bench/baseline.ts'), env: { TABLE: table, QUEUE: timersQueue } },
+    floor: { ...ingest, root: build('bench/floor.ts') },
+  };
+  const start = (side: Side): FunctionProcess => new FunctionProcess(node, responder, code[side]);
 
-  const cold = await compare(quick ? 7 : 31, (side) => {
+  let ingestsCalls = heard;
+  async function cpuPerRequest(side: Side, copy: FunctionProcess, kind: Send, requests: number): Promise<number> {
+    const sends = range(requests).map((at) => eventFor(runtime, kind(at % USERS, 1 + at)));
+    heard = [];
+    const events = side === 'floor' ? [ingestsCalls] : sends;
+    const { results, cpuMs } = await copy.run({ events, now: runtime.cloud.core.now() });
+    if (side === 'ingest') ingestsCalls = heard;
+    for (const { statusCode, body } of results as { statusCode: number; body: string }[]) {
+      if (statusCode !== 202 || /rate_limit|duplicate/.test(body)) throw new Error(`A send was not accepted: ${body}`);
+    }
+    return cpuMs / requests;
+  }
+
+  const cold = await compare(quick ? 5 : 21, (side) => {
     const copy = start(side);
-    return cpuPerRequest(runtime, copy, invite, 1).finally(() => copy.stop());
+    return cpuPerRequest(side, copy, invite, 1).finally(() => copy.stop());
   });
   const figures: Figure[] = [{ name: 'Ingest cold start, CPU', goal: 1.5, ...cold }];
 
-  const copies = [start(0), start(1)] as const;
+  const copies = { ingest: start('ingest'), baseline: start('baseline'), floor: start('floor') };
   const mixed: Send = (user, serial = 0) => (Object.values(SENDS)[serial % 4] as Send)(user, serial);
-  for (const copy of copies) await cpuPerRequest(runtime, copy, mixed, WARM_UP_REQUESTS / (quick ? 3 : 1));
+  await compare(quick ? 10 : WARM_UP_ROUNDS, (side) => cpuPerRequest(side, copies[side], mixed, REQUESTS_PER_ROUND));
   for (const [name, kind] of Object.entries(SENDS)) {
-    const warm = await compare(quick ? 5 : 21, (side) =>
-      cpuPerRequest(runtime, copies[side], kind, REQUESTS_PER_ROUND),
-    );
+    const warm = await compare(quick ? 3 : 9, (side) => cpuPerRequest(side, copies[side], kind, REQUESTS_PER_ROUND));
     figures.push({ name: `Ingest CPU, warm: ${name}`, goal: 2, ...warm });
   }
-  for (const copy of copies) copy.stop();
+  for (const side of SIDES) copies[side].stop();
   responder.close();
   return figures;
 }

@@ -2,13 +2,14 @@
 import type { Runtime } from '../lib/local/index.js';
 import { eachOf } from '../lib/pipeline/concurrency.js';
 import { type Part, percentile, range, withRuntime } from './figure.js';
-import { addUser, call, invite, send, userId } from './workloads.js';
+import { addSubscribers } from './subscribers.js';
+import { addUser, call, invite, send } from './workloads.js';
 
 /** What SES gives an account when it leaves the sandbox. The lower the quota, the less room there is for error. */
 const PER_SECOND = 14;
 /** Not a whole second, so that the urgent mail falls at every point of the broadcast's rhythm. */
 const GAP_SECONDS = 1.37;
-const URGENT_USERS = 200;
+const URGENT_USERS = 100;
 
 /** Sends urgent mail for as long as `goesOn` says, and returns each one's milliseconds from accept to provider. */
 async function urgentDelays(runtime: Runtime, goesOn: (sent: number) => boolean): Promise<number[]> {
@@ -31,15 +32,12 @@ async function urgentDelays(runtime: Runtime, goesOn: (sent: number) => boolean)
 
 export const latency: Part = ({ quick }) =>
   withRuntime({ workMovesClock: true }, async (runtime) => {
-    const recipients = quick ? 500 : 20_000;
+    const recipients = quick ? 1_000 : 20_000;
     const { core, outbox } = runtime.cloud;
     await eachOf(range(URGENT_USERS), (user) => addUser(runtime, user));
-    await eachOf(range(recipients, URGENT_USERS), async (user) => {
-      await addUser(runtime, user, 'marketing');
-      await call(runtime, 'PUT', `/v1/topics/news/subscribers/${userId(user)}`);
-    });
+    addSubscribers(runtime, 'news', range(recipients, URGENT_USERS));
     await runtime.local('POST', 'quota', { channel: 'email', per_second: PER_SECOND, per_day: 50_000 });
-    const idle = await urgentDelays(runtime, (sent) => sent < (quick ? 50 : 300));
+    const idle = await urgentDelays(runtime, (sent) => sent < (quick ? 30 : 300));
 
     const startedAt = core.now();
     const data = { headline: 'Dark mode is here' };

@@ -1,13 +1,13 @@
 // Runs the whole stack with each function in a process of its own, on the largest work that it is given.
 import type { Runtime } from '../lib/local/index.js';
-import { eachOf } from '../lib/pipeline/concurrency.js';
 import { addUsers, JOURNEYS, LIFETIME_SECONDS, travel } from './cost/journeys.js';
 import { MB_PER_VCPU } from './cost/prices.js';
 import { type Figure, type Part, range, withRuntime } from './figure.js';
 import { codeOf, FunctionProcess } from './process/function-process.js';
 import type { Outcome } from './process/host.js';
 import { startResponder } from './process/responder.js';
-import { addUser, call, receipt, userId } from './workloads.js';
+import { addSubscribers } from './subscribers.js';
+import { call, emailOf, receipt, userId } from './workloads.js';
 
 const BATCH_ROWS = 1_000;
 /** A third of API Gateway's 30 seconds. */
@@ -39,7 +39,7 @@ async function hostFunctions(runtime: Runtime, node: string): Promise<Hosted[]> 
 async function sendFullBatch(runtime: Runtime, { outcomes, memoryMb }: Hosted): Promise<Figure> {
   const notifications = range(BATCH_ROWS, 10_000).map((user) => ({
     ...receipt(user),
-    to: { id: userId(user), email: `user${user}@example.com`, email_verified: true },
+    to: { id: userId(user), email: emailOf(user), email_verified: true },
   }));
   const headers = { 'idempotency-key': 'batch' };
   const { body } = await runtime.request('POST', '/v1/notifications/batch', { notifications }, { headers });
@@ -57,13 +57,11 @@ async function sendFullBatch(runtime: Runtime, { outcomes, memoryMb }: Hosted): 
 }
 
 async function exerciseTheRest(runtime: Runtime, subscribers: number): Promise<void> {
+  await runtime.settle();
   const users = range(subscribers / 10);
   await addUsers(runtime, JOURNEYS.ladder, users);
   await travel(runtime, JOURNEYS.ladder, { users, together: users.length, serial: 0 });
-  await eachOf(range(subscribers), async (user) => {
-    await addUser(runtime, user, 'marketing');
-    await call(runtime, 'PUT', `/v1/topics/news/subscribers/${userId(user)}`);
-  });
+  addSubscribers(runtime, 'news', range(subscribers, users.length));
   await call(runtime, 'POST', '/v1/broadcasts', {
     template: 'product_news',
     topic: 'news',

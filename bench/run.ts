@@ -7,10 +7,11 @@ import { cost } from './cost/per-million.js';
 import type { Figure, Options, Part } from './figure.js';
 import { growth } from './growth.js';
 import { ingest } from './ingest.js';
+import { keys } from './keys.js';
 import { latency } from './latency.js';
 import { memory } from './memory.js';
 
-const PARTS: Record<string, Part> = { ingest, memory, cost, idle, growth, latency };
+const PARTS: Record<string, Part> = { ingest, memory, cost, idle, growth, keys, latency };
 
 function show(value: number, unit: string): string {
   if (unit === '$') return `$${value.toFixed(2)}`;

@@ -7,6 +7,8 @@ const token = (...parts: unknown[]): string => createHash('md5').update(parts.jo
 
 export const userId = (user: number): string => `usr_${token('user', user)}`;
 
+export const emailOf = (user: number): string => `user${user}@example.com`;
+
 /** Makes a request that must succeed, and returns its body. */
 export async function call<Body>(runtime: Runtime, method: string, path: string, body?: unknown): Promise<Body> {
   const answer = await runtime.request<Body>(method, path, body);
@@ -24,7 +26,7 @@ export async function addUser(runtime: Runtime, user: number, ...extras: Extra[]
     call(runtime, 'POST', `${path}/consents`, { channel, scope, source: 'signup_form' });
   await call(runtime, 'PUT', path, {
     name: `User ${user}`,
-    email: `user${user}@example.com`,
+    email: emailOf(user),
     email_verified: true,
     phone,
   });

@@ -11,8 +11,8 @@ const GOALS: [Journey, number][] = [
 ];
 
 /** Lambda reads a stream four times a second, so at 200 a second this many records wait for each read. */
-const STEADY = { name: '200 a second', together: 50, users: 100 };
-const ALONE = { name: 'one at a time', together: 1, users: 10 };
+const STEADY = { name: '200 a second', together: 50, users: 50 };
+const ALONE = { name: 'one at a time', together: 1, users: 5 };
 
 const describe = (bill: Bill): string =>
   Object.entries(bill)
@@ -49,7 +49,7 @@ async function measure(runtime: Runtime, journey: Journey, goal: number): Promis
   return figures;
 }
 
-/** What a request's optional parts add, each to an in-app send. */
+/** What a request's optional parts add, each to a transactional email. */
 async function measureExtras(runtime: Runtime): Promise<Figure[]> {
   const extras: Record<string, Partial<Traffic>> = {
     'An idempotency key': { withKey: true },

@@ -24,20 +24,22 @@ const PER_CALL: Record<string, [item: string, dollars: number]> = {
 
 /** A local run cannot time Lambda, so a duration is worked out from the invocation's calls. */
 const ASSUMED_MS = { awsRoundTrip: 10, providerRoundTrip: 150, cpuPerCall: 1 };
+const LOCAL_ROUND_TRIP_MS = 5;
 export const MB_PER_VCPU = 1_769;
 const PROVIDERS = /ses|sms|fcm|twilio/;
 
 /** Each log event is billed for 26 bytes more than it holds. */
 const LOG_BYTES = { accessLine: 140 + 26, platformLines: 270 + 3 * 26, overhead: 26 };
 
-function gbSeconds({ calls, round_trips }: InvocationRecord, memoryMb: number): number {
+function gbSeconds({ at, calls, round_trips }: InvocationRecord, endedAt: number, memoryMb: number): number {
+  const slept = Math.max(endedAt - Date.parse(at) - round_trips * LOCAL_ROUND_TRIP_MS, 0);
   const waits = range(round_trips, 1).map((round) =>
     calls.some((call) => call.round === round && PROVIDERS.test(call.service))
       ? ASSUMED_MS.providerRoundTrip
       : ASSUMED_MS.awsRoundTrip,
   );
   const cpu = Math.max(calls.length, 1) * ASSUMED_MS.cpuPerCall * Math.max(MB_PER_VCPU / memoryMb, 1);
-  return ((sum(waits) + cpu) / 1000) * (memoryMb / 1024);
+  return ((sum(waits) + slept + cpu) / 1000) * (memoryMb / 1024);
 }
 
 export type Bill = Record<string, number>;
@@ -57,7 +59,10 @@ export async function billFor(runtime: Runtime, work: () => Promise<unknown>): P
     const props = runtime.cloud.functions.named(record.function)?.resource.props as Props;
     const platformLines = props.LoggingConfig?.SystemLogLevel === 'WARN' ? 0 : LOG_BYTES.platformLines;
     const ownLines = record.log_bytes && record.log_bytes + LOG_BYTES.overhead;
-    add('Lambda', PRICE.invocation + gbSeconds(record, props.MemorySize ?? 128) * PRICE.gbSecond);
+    add(
+      'Lambda',
+      PRICE.invocation + gbSeconds(record, runtime.cloud.core.now(), props.MemorySize ?? 128) * PRICE.gbSecond,
+    );
     add('Logs', (platformLines + ownLines) * PRICE.logByte);
   };
   await work();

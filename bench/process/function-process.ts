@@ -10,6 +10,8 @@ import type { LambdaFunction } from '../../lib/local/lambda/function.js';
 import type { Assignment, Outcome } from './host.js';
 
 const PROJECT = join(import.meta.dirname, '../..');
+/** Lambda sizes the heap by the function's memory. Every function runs with the smallest, to show that it fits. */
+const HEAP_OF_256_MB = ['--max-old-space-size=230', '--max-semi-space-size=12'];
 
 export interface Code {
   root: string;
@@ -38,15 +40,11 @@ export class FunctionProcess {
   private readonly child: ChildProcess;
   private last: Promise<unknown> = Promise.resolve();
 
-  constructor(node: string, responder: Server, { root, env, memoryMb }: Code) {
+  constructor(node: string, responder: Server, { root, env }: Code) {
     host ??= join(build('bench/process/host.ts'), 'index.js');
     this.child = fork(host, {
       execPath: node,
-      // Lambda sizes the heap by the function's memory.
-      execArgv: [
-        `--max-old-space-size=${Math.floor(memoryMb * 0.9)}`,
-        `--max-semi-space-size=${Math.floor(memoryMb / 20)}`,
-      ],
+      execArgv: [...HEAP_OF_256_MB, '--no-deprecation'],
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
       env: {
         ...env,

@@ -5,7 +5,8 @@ import type { Lane } from '../spec/compiled.js';
 import { SWEEP_LOOKAHEAD_SECONDS } from '../spec/wiring.js';
 
 export const FORMAT_VERSION = 1;
-export const DUE_SHARDS = 32;
+/** Enough for 10,000 notifications a second. It may grow, but never shrink: rows keep the shard they were given. */
+export const DUE_SHARDS = 64;
 
 export interface RowKey {
   pk: string;
