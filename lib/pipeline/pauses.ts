@@ -4,7 +4,7 @@ import { enqueue } from '../domain/jobs.js';
 import { plus } from '../domain/time.js';
 import { changeControls, readControls } from '../store/controls.js';
 import { laneOf, type Parked, parkedAt, parkedRanges } from '../store/notifications.js';
-import { queryAcross } from '../store/query.js';
+import { type Page, type Position, queryAcross } from '../store/query.js';
 import { RELEASE } from '../store/tasks.js';
 import type { Unit } from '../store/unit.js';
 import { proceed, update } from './advance.js';
@@ -14,6 +14,8 @@ import type { Services } from './services.js';
 const RELEASE_PAGE = 100;
 /** The rest of the provider's rate is left for new mail. */
 const BACKLOG_SHARE = 0.8;
+/** The lanes have their own queues, so bulk mail that followed at once could overtake. */
+const HEAD_START_SECONDS = 1;
 
 export const BY_ITSELF = { by: 'belfry', automatic: true } as const;
 
@@ -53,17 +55,27 @@ async function release(services: Services, { id, channel }: Parked, emailDelay: 
 }
 
 /**
- * Returns how many seconds the next page must wait. Senders pace only bulk mail, so an urgent backlog is spread out
+ * Returns how many seconds its urgent email will take, if it has any. Senders pace only bulk mail, so an urgent backlog is spread out
  * here: all at once, it would be throttled and pause the channel again.
  */
-async function releaseAll(services: Services, page: Parked[]): Promise<number> {
+async function releaseAll(services: Services, page: Parked[]): Promise<number | undefined> {
   const { email_per_second = Infinity } = await readControls(services.table);
   const perSecond = email_per_second * BACKLOG_SHARE;
   const emails = page.filter(({ channel }) => channel === 'email');
   const urgent = await eachOf(page, (parked) =>
     release(services, parked, Math.floor(emails.indexOf(parked) / perSecond)),
   );
-  return urgent.includes(true) ? Math.ceil(emails.length / perSecond) : 0;
+  return urgent.includes(true) ? Math.ceil(emails.length / perSecond) : undefined;
+}
+
+/** A page never holds both lanes. The first half of the ranges are the urgent ones. */
+async function parkedPage({ table }: Services, after?: Position): Promise<Page<Parked> & { endsUrgent?: true }> {
+  const ranges = parkedRanges();
+  const firstBulk = ranges.length / 2;
+  const paging = { limit: RELEASE_PAGE, after };
+  if (Number(after?.range ?? 0) >= firstBulk) return queryAcross(table, ranges, paging);
+  const page = await queryAcross<Parked>(table, ranges.slice(0, firstBulk), paging);
+  return page.next ? page : { ...page, next: { range: firstBulk }, endsUrgent: true };
 }
 
 /** Sends on a page of what is no longer paused, urgent first. Returns whether there is more to do at once. */
@@ -71,8 +83,9 @@ export async function releasePage(services: Services): Promise<boolean> {
   const { table } = services;
   const task = await table.get(RELEASE);
   if (!task) return false;
-  const page = await queryAcross<Parked>(table, parkedRanges(), { limit: RELEASE_PAGE, after: task.after });
-  const seconds = await releaseAll(services, page.items);
+  const page = await parkedPage(services, task.after);
+  const urgentSeconds = await releaseAll(services, page.items);
+  const seconds = urgentSeconds === undefined ? 0 : Math.max(urgentSeconds, page.endsUrgent ? HEAD_START_SECONDS : 0);
   return table.transact(async (unit) => {
     // Another worker got here first, or a later resume has started again and has its own timer.
     if (JSON.stringify(await unit.get(RELEASE)) !== JSON.stringify(task)) return false;

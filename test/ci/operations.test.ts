@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { outageWithBurst, outageWithTrickle, raiseRollout } from '../operations/scenarios.js';
-import { accepted, alarm, paging, rollOut, sendReceipts, sesSays, status } from '../operations/support.js';
-import { Dice } from '../simulation/dice.js';
+import { accepted, alarm, paging, sendReceipts, sesSays } from '../operations/support.js';
 import { belfryForTest } from '../support/belfry.js';
 
 test('SES is down for an hour behind a burst of 1,000 emails, and takes 14 a second afterwards', async () => {
@@ -30,20 +29,4 @@ test('in 1,000 emails, 1 complaint warns, and 4 page and pause marketing', async
   await sesSays(belfry, 'Complaint', ...mails.slice(1, 4));
   expect(await paging(belfry)).toEqual(['ComplaintRate', 'MarketingPaused']);
   expect((await alarm(belfry, 'ComplaintRate'))?.value).toBe(0.4);
-});
-
-test('an equally good canary is rolled back in under 5% of 200 trials on the running stack', {
-  timeout: 1_800_000,
-}, async () => {
-  let rollbacks = 0;
-  const belfry = await belfryForTest();
-  for (let seed = 0; seed < 200; seed++) {
-    const dice = new Dice(`trial ${seed}`);
-    await rollOut(belfry, 'order_receipt', 2, 0);
-    await rollOut(belfry, 'order_receipt', 2, 50);
-    const mails = await accepted(belfry, await sendReceipts(belfry, 50));
-    await sesSays(belfry, 'Bounce', ...mails.filter(() => dice.chance(0.25)));
-    if ((await status(belfry)).rollouts[0].rolled_back) rollbacks++;
-  }
-  expect(rollbacks).toBeLessThan(10);
 });

@@ -75,15 +75,15 @@ test('a bounce that could not be stored pages, and is obeyed after a redrive', a
   ]);
 });
 
-test('timed work that keeps failing pages, and is done once after a redrive', async () => {
+test('timed work that keeps failing pages, and is done once, though it is redriven too', async () => {
   const send_at = new Date((await belfry.now()).getTime() + 300_000).toISOString();
   const later = await send(belfry, 'password_reset', people(1)[0], { send_at });
   breakFunction('timers');
   await belfry.advance(2400);
   expect(await paging(belfry)).toEqual(['TimersDeadLetters', 'TimersQueueAge']);
   mend();
-  await redrive('timers');
   await belfry.advance(600);
+  await redrive('timers');
   expect(await accepted(belfry, [later])).toHaveLength(1);
   expect((await status(belfry)).dead_letters.timers).toBe(0);
 });
