@@ -60,8 +60,8 @@ function environment({ ref, props }: Resource<FunctionProps>, region: string, ro
 export class LambdaFunction {
   readonly name: string;
   readonly role: Role;
+  readonly env: Record<string, string>;
   private readonly root: string;
-  private readonly env: Record<string, string>;
   private handler?: Handler;
 
   constructor(
@@ -75,6 +75,11 @@ export class LambdaFunction {
     this.env = environment(resource, stack.place.region, root);
     this.name = belfryName(resource.props.Description) ?? resource.label;
     this.role = new Role(stack, resource.props.Role);
+  }
+
+  /** Runs this in place of the bundle in its sandbox. */
+  useHandler(handler: Handler): void {
+    this.handler = handler;
   }
 
   /** Never rejects. `samples` are the metrics that the invocation emitted. */
