@@ -32,6 +32,7 @@ export class Faults {
   constructor(
     private readonly runtime: Runtime,
     private readonly dice: Dice,
+    private readonly providerCallRate = RATES.providerCall,
   ) {}
 
   start() {
@@ -79,7 +80,7 @@ export class Faults {
       const verdict = BLACKOUTS[name]!(call);
       if (verdict) return this.count(verdict, verdict);
     }
-    if (!this.dice.chance(PROVIDERS.test(call.service) ? RATES.providerCall : RATES.awsCall)) return 'proceed';
+    if (!this.dice.chance(PROVIDERS.test(call.service) ? this.providerCallRate : RATES.awsCall)) return 'proceed';
     const verdict = this.dice.pick(verdictsFor(call));
     return this.count(verdict, verdict);
   }

@@ -1,11 +1,59 @@
 import { expect, test } from 'vitest';
+import { check } from './checker/index.js';
+import type { Evidence } from './evidence.js';
 import { simulate } from './world.js';
 
-test('a small world keeps every promise under faults', async () => {
-  const { violations, evidence, faults } = await simulate({ seed: 1, notifications: 100 });
+const { violations, evidence, faults } = await simulate({ seed: 1, notifications: 100 });
+
+test('a small world keeps every promise under faults', () => {
   expect(violations).toEqual([]);
   expect(evidence.records.length).toBeGreaterThanOrEqual(100);
   expect(Object.keys(faults)).toEqual(
     expect.arrayContaining(['crash_before', 'crash_after', 'lost_reply', 'throttle']),
   );
+});
+
+const callOn = ({ outbox }: Evidence, wanted: string) =>
+  outbox.find(({ channel, outcome }) => channel === wanted && outcome === 'accepted')!;
+const mailed = ({ records }: Evidence) =>
+  records.find(({ template, channels }) => template === 'order_receipt' && channels.email?.status === 'sent')!;
+const fullInbox = ({ inboxes }: Evidence) => [...inboxes.values()].find(({ listed }) => listed.length > 0)!;
+
+function loseEmail(forged: Evidence) {
+  forged.outbox = forged.outbox.filter(({ notification_id }) => notification_id !== mailed(forged).id);
+}
+
+function sendFourAlike(forged: Evidence) {
+  const record = mailed(forged);
+  const order = forged.log.orders.find(({ answer }) => answer.id === record.id)!;
+  const call = forged.outbox.find(({ notification_id }) => notification_id === record.id)!;
+  for (const id of ['a', 'b', 'c']) {
+    forged.records.push({ ...record, id });
+    forged.outbox.push({ ...call, notification_id: id });
+    forged.log.orders.push({ ...order, event: id, answer: { ...order.answer, id } });
+  }
+}
+
+test.each<[string, (forged: Evidence) => unknown]>([
+  ['no SMS twice', (forged) => forged.outbox.push(callOn(forged, 'sms'))],
+  ['no accepted email lost', loseEmail],
+  ['true records', loseEmail],
+  ['one inbox item per event', (forged) => fullInbox(forged).listed.pop()],
+  ['a true unread count', (forged) => fullInbox(forged).count++],
+  [
+    'no send against a suppression',
+    (forged) => forged.log.barriers.set(`hold:${mailed(forged).to}`, [{ asked: 0, confirmed: 0 }]),
+  ],
+  ['no limit passed', sendFourAlike],
+  ['one template version', (forged) => mailed(forged).template_version++],
+  ['every channel ended', (forged) => Object.assign(mailed(forged).channels.email!, { status: 'queued' })],
+  [
+    'every channel ended',
+    (forged) => Object.assign(mailed(forged).channels.email!, { status: 'suppressed', suppression_reason: 'expired' }),
+  ],
+  ['one notification per request', (forged) => forged.records.push({ ...mailed(forged), id: 'twin' })],
+])('the checker reports "%s" on forged evidence', (promise, forge) => {
+  const forged = structuredClone(evidence);
+  forge(forged);
+  expect(check(forged).map((violation) => violation.promise)).toContain(promise);
 });

@@ -25,6 +25,8 @@ export interface WorldOptions {
   notifications: number;
   /** A cloud assembly to run in place of this project's app. */
   assembly?: string;
+  /** The share of provider calls that meet a fault, in place of the usual one. */
+  providerCallRate?: number;
 }
 
 function planSpell(driver: Driver, faults: Faults, startsIn: number, orders: number, subscribers: string[]) {
@@ -78,11 +80,11 @@ async function play(driver: Driver, faults: Faults, notifications: number) {
   if (driver.running > 0) throw new Error(`${driver.running} of the driver's scripts never finished.`);
 }
 
-export async function simulate({ seed, notifications, assembly }: WorldOptions) {
+export async function simulate({ seed, notifications, assembly, providerCallRate }: WorldOptions) {
   const runtime = await startRuntime({ clock: START, seed, assembly });
   try {
     const driver = new Driver(runtime, new Dice(`driver ${seed}`));
-    const faults = new Faults(runtime, new Dice(`faults ${seed}`));
+    const faults = new Faults(runtime, new Dice(`faults ${seed}`), providerCallRate);
     await play(driver, faults, notifications);
     const evidence = await gather(driver);
     const story = JSON.stringify([evidence.records, evidence.outbox, faults.counts, faults.calls]);

@@ -11,7 +11,15 @@ const runtime = await startRuntime({ clock: START });
 afterAll(() => runtime.stop());
 
 /** Hands the SDK's request to the local table, with no socket between. */
-async function handle({ method, headers, body }: { method: string; headers: Record<string, string>; body: Uint8Array }) {
+async function handle({
+  method,
+  headers,
+  body,
+}: {
+  method: string;
+  headers: Record<string, string>;
+  body: Uint8Array;
+}) {
   const url = new URL('https://dynamodb.us-east-1.amazonaws.com');
   const call = runtime.cloud.dynamodb.endpoint({ method, url, headers, body: Buffer.copyBytesFrom(body) })!;
   const reply = await Promise.resolve(call.run('proceed')).catch((error) => {
