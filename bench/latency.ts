@@ -9,7 +9,16 @@ import { addUser, call, invite, send } from './workloads.js';
 const PER_SECOND = 14;
 /** Not a whole second, so that the urgent mail falls at every point of the broadcast's rhythm. */
 const GAP_SECONDS = 1.37;
+const TURNS_PER_SEND = 40;
 const URGENT_USERS = 100;
+
+/**
+ * The clock moves in turns, and only while some call is in flight. So a yield to the event loop is free on an idle
+ * stack and takes a whole turn on a busy one. This makes the clock tick alike in both.
+ */
+function keepTurning(runtime: Runtime, turns: number): void {
+  if (turns > 0) runtime.cloud.core.scheduler.nextTurn(() => keepTurning(runtime, turns - 1));
+}
 
 /** Sends urgent mail for as long as `goesOn` says, and returns each one's milliseconds from accept to provider. */
 async function urgentDelays(runtime: Runtime, goesOn: (sent: number) => boolean): Promise<number[]> {
@@ -20,6 +29,7 @@ async function urgentDelays(runtime: Runtime, goesOn: (sent: number) => boolean)
     isOver = !goesOn(sends.length);
     if (isOver) return;
     sends.push(send(runtime, invite(sends.length % URGENT_USERS, core.now())));
+    keepTurning(runtime, TURNS_PER_SEND);
     core.scheduler.at(core.now() + GAP_SECONDS * 1000, sendNext);
   };
   sendNext();

@@ -22,7 +22,8 @@ const describe = (bill: Bill): string =>
 
 /** The bill runs until the notifications have expired, so it holds the timers that remove their secrets. */
 async function perMillion(runtime: Runtime, journey: Journey, traffic: Traffic): Promise<Bill> {
-  const bill = await billFor(runtime, async () => {
+  // The sweep runs with or without traffic, and is part of the idle cost.
+  const { Sweeps, ...bill } = await billFor(runtime, async () => {
     await travel(runtime, journey, traffic);
     await runtime.advance(LIFETIME_SECONDS);
   });

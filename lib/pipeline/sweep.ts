@@ -9,7 +9,7 @@ import { eachOf } from './concurrency.js';
 import { type Message, sendAll } from './queues.js';
 import { required } from './services.js';
 
-/** With 32 shards, 96,000 timers a minute. */
+/** With 64 shards, 192,000 timers a minute. */
 const TIMERS_PER_SHARD = 3_000;
 
 export const timerMessage = (queue: string, { pk, sk, due_at }: Timer): Message => ({

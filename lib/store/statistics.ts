@@ -5,7 +5,7 @@ import { queryAll, shardsOf } from './query.js';
 import { epochSeconds, FORMAT_VERSION } from './rows.js';
 import type { Table } from './table.js';
 
-const SHARDS = 4;
+const SHARDS = 16;
 export const STATISTICS_DAYS = 90;
 
 export interface Tally {
