@@ -9,7 +9,9 @@ import { errorLabel } from './failures.js';
 import { readSecret } from './secrets.js';
 
 const WEBHOOK_TIMEOUT_MILLISECONDS = 5000;
-const BACKOFF = { firstSeconds: 10, factor: 3, maxSeconds: 6 * 3600, jitter: 0.2 };
+/** Between the queue's ten tries. The last has none after it, since the queue dead-letters only what is visible. */
+const WAIT_SECONDS = [10, 30, 90, 270, 810, 2430, 7290, 21_600, 21_600];
+const JITTER = 0.2;
 
 /** Its message is safe to log. */
 export class TargetFailure extends Error {}
@@ -45,8 +47,7 @@ export async function deliverStatusEvent(
 }
 
 function backoffSeconds(tries: number): number {
-  const seconds = Math.min(BACKOFF.maxSeconds, BACKOFF.firstSeconds * BACKOFF.factor ** (tries - 1));
-  return Math.round(seconds * (1 - BACKOFF.jitter * Math.random()));
+  return Math.round((WAIT_SECONDS[tries - 1] ?? 0) * (1 - JITTER * Math.random()));
 }
 
 async function putOnBus(event: StatusEvent, busName: string): Promise<void> {
