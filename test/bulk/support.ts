@@ -1,0 +1,82 @@
+import pMap from 'p-map';
+import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import type { LocalClient } from '../../lib/local/client.js';
+import { type Runtime, startRuntime } from '../../lib/local/index.js';
+import { ok, START, type Variant } from '../support/belfry.js';
+import { requestFor, times } from '../support/sends.js';
+
+export const HOOKS = { all: 'https://crm.acme.example/hooks', bounces: 'https://bounces.acme.example/hooks' };
+
+/** Every optional part at once, so that the tests of all of them share one synthesis. */
+export const EQUIPPED: Variant = {
+  twilio: true,
+  standby: true,
+  attachments: true,
+  events: { bus: true, webhooks: [{ url: HOOKS.all }, { url: HOOKS.bounces, types: ['bounced'] }] },
+  props: {
+    email: {
+      replyTo: 'Support <help@acme.example>',
+      senders: {
+        marketing: { from: 'Müller, Jörg <news@bücher.example>', replyTo: 'Acme, Inc. <sales@acme.example>' },
+        security: { from: 'security@acme.example' },
+      },
+    },
+  },
+};
+
+/** As `belfryForFile`, but in this process, where a test can see and break each call that a function makes. */
+export function runtimeForFile() {
+  const runtime = {} as Runtime;
+  beforeAll(async () => {
+    Object.setPrototypeOf(runtime, await startRuntime({ clock: START, seed: 1 }));
+  });
+  afterEach(async () => {
+    Object.assign(runtime.hooks, { intercept: undefined, queueMessage: undefined, onInvocation: undefined });
+    expect(await runtime.logs({ code: 'AccessDenied' })).toEqual([]);
+  });
+  afterAll(() => runtime.stop?.());
+  return runtime;
+}
+
+export const emailOf = (id: string) => `${id}@example.com`;
+
+export const subscribe = (belfry: LocalClient, topic: string, id: string) =>
+  ok(belfry, 'PUT', `/v1/topics/${encodeURIComponent(topic)}/subscribers/${encodeURIComponent(id)}`);
+
+let topics = 0;
+
+export function broadcastsOn(belfry: LocalClient) {
+  return {
+    /** A new topic of this many users, or of these, each with a verified email. */
+    async topicOf(subscribers: number | string[]) {
+      const topic = `topic-${++topics}`;
+      const ids = Array.isArray(subscribers) ? subscribers : times(subscribers, (n) => `${topic}-${n}`);
+      const join = async (id: string) => {
+        await ok(belfry, 'PUT', `/v1/users/${id}`, { email: emailOf(id), email_verified: true });
+        await subscribe(belfry, topic, id);
+      };
+      await pMap(ids, join, { concurrency: 8 });
+      return { topic, ids };
+    },
+    broadcast(template: string, topic: string, more?: Record<string, unknown>) {
+      const { to: _, ...request } = requestFor(template, undefined, more);
+      return ok(belfry, 'POST', '/v1/broadcasts', { ...request, topic });
+    },
+    async progress({ id }: { id: string }) {
+      await belfry.settle();
+      return ok(belfry, 'GET', `/v1/broadcasts/${id}`);
+    },
+    cancel: ({ id }: { id: string }) => ok(belfry, 'POST', `/v1/broadcasts/${id}/cancel`),
+    async mailTo(ids: string[]) {
+      const addresses = new Set(ids.map(emailOf));
+      return (await belfry.outbox({ channel: 'email' })).filter(({ to }) => addresses.has(to));
+    },
+    /** The notifications that the table holds for these users, as their user ids. */
+    async notified(ids: string[]) {
+      const wanted = new Set(ids);
+      const { items } = await belfry.local<{ items: Record<string, { S: string }>[] }>('GET', 'state');
+      const notifications = items.filter(({ kind }) => kind?.S === 'notification');
+      return notifications.map(({ to }) => to?.S ?? '').filter((id) => wanted.has(id));
+    },
+  };
+}
