@@ -59,8 +59,9 @@ export async function billFor(runtime: Runtime, work: () => Promise<unknown>): P
     const props = runtime.cloud.functions.named(record.function)?.resource.props as Props;
     const platformLines = props.LoggingConfig?.SystemLogLevel === 'WARN' ? 0 : LOG_BYTES.platformLines;
     const ownLines = record.log_bytes && record.log_bytes + LOG_BYTES.overhead;
+    const isSweep = record.function === 'sweep';
     add(
-      'Lambda',
+      isSweep ? 'Sweeps' : 'Lambda',
       PRICE.invocation + gbSeconds(record, runtime.cloud.core.now(), props.MemorySize ?? 128) * PRICE.gbSecond,
     );
     add(isSweep ? 'Sweeps' : 'Logs', (platformLines + ownLines) * PRICE.logByte);
