@@ -28,6 +28,8 @@ export interface Controls {
   rollouts?: Record<string, Rollout>;
   /** The provider's sending rate when email last resumed by itself. A backlog is released within it. */
   email_per_second?: number;
+  /** The stack's `sms.perSecond` at the last resume. */
+  sms_per_second?: number;
   /** Each until the last of its notifications has expired. */
   cancelled_broadcasts?: Record<string, Instant>;
   /** Changes whenever an API key is revoked, so that no process trusts what it remembers. */

@@ -2,13 +2,14 @@ import { type Pause, type PauseTarget, pausesOn } from '../domain/controls.js';
 import { newId } from '../domain/ids.js';
 import { enqueue } from '../domain/jobs.js';
 import { plus } from '../domain/time.js';
+import type { Channel } from '../spec/compiled.js';
 import { changeControls, readControls } from '../store/controls.js';
 import { laneOf, type Parked, parkedAt, parkedRanges } from '../store/notifications.js';
 import { type Page, type Position, queryAcross } from '../store/query.js';
 import { RELEASE } from '../store/tasks.js';
 import type { Unit } from '../store/unit.js';
 import { proceed, update } from './advance.js';
-import { eachOf } from './concurrency.js';
+import { eachOf, groupsOf } from './concurrency.js';
 import type { Services } from './services.js';
 
 const RELEASE_PAGE = 100;
@@ -36,36 +37,42 @@ export async function resume(unit: Unit, ...targets: PauseTarget[]): Promise<voi
   unit.overwrite(RELEASE, { run_at: unit.now, round: newId(unit.now) });
 }
 
-/** Returns whether it queued an urgent email. */
-async function release(services: Services, { id, channel }: Parked, emailDelay: number): Promise<boolean> {
-  let isUrgentEmail = false;
+/** Returns whether it queued an urgent message. */
+async function release(services: Services, { id, channel }: Parked, delay: number): Promise<boolean> {
+  let isUrgent = false;
   await update(services, id, async (file) => {
     const { unit, notification } = file;
-    isUrgentEmail = false;
+    isUrgent = false;
     const isParked = notification.jobs[channel]?.stage === 'pause';
     if (isParked && pausesOn(file.controls, channel, file.policy).length > 0) return;
     unit.discard(parkedAt(laneOf(notification), id, channel));
     if (!isParked) return;
     await proceed(file, channel);
-    if (channel !== 'email' || notification.jobs.email?.stage !== 'queue') return;
-    isUrgentEmail = notification.urgent === true;
-    if (emailDelay > 0) enqueue(notification, 'email', unit.now, { until: plus(unit.now, emailDelay) });
+    if (notification.jobs[channel]?.stage !== 'queue') return;
+    isUrgent = notification.urgent === true;
+    if (delay > 0) enqueue(notification, channel, unit.now, { until: plus(unit.now, delay) });
   });
-  return isUrgentEmail;
+  return isUrgent;
 }
 
 /**
- * Returns how many seconds its urgent email will take, if it has any. Senders pace only bulk mail, so an urgent backlog is spread out
- * here: all at once, it would be throttled and pause the channel again.
+ * Senders pace only bulk messages, so an urgent backlog is spread out here. All at once it would be throttled, which
+ * pauses email again and loses an SMS. Returns how many seconds the urgent ones will take, if there are any.
  */
 async function releaseAll(services: Services, page: Parked[]): Promise<number | undefined> {
-  const { email_per_second = Infinity } = await readControls(services.table);
-  const perSecond = email_per_second * BACKLOG_SHARE;
-  const emails = page.filter(({ channel }) => channel === 'email');
-  const urgent = await eachOf(page, (parked) =>
-    release(services, parked, Math.floor(emails.indexOf(parked) / perSecond)),
+  const controls = await readControls(services.table);
+  const rates: Partial<Record<Channel, number>> = { email: controls.email_per_second, sms: controls.sms_per_second };
+  const durations = await eachOf(
+    groupsOf(page, ({ channel }) => channel),
+    async (line) => {
+      const perSecond = (rates[(line[0] as Parked).channel] ?? Infinity) * BACKLOG_SHARE;
+      const urgent = await eachOf(line.entries(), ([at, parked]) =>
+        release(services, parked, Math.floor(at / perSecond)),
+      );
+      return urgent.includes(true) ? [Math.ceil(line.length / perSecond)] : [];
+    },
   );
-  return urgent.includes(true) ? Math.ceil(emails.length / perSecond) : undefined;
+  return durations.flat().length > 0 ? Math.max(...durations.flat()) : undefined;
 }
 
 /** A page never holds both lanes. The first half of the ranges are the urgent ones. */

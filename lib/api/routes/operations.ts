@@ -10,7 +10,7 @@ import { CHANNELS } from '../../spec/compiled.js';
 import { DEAD_LETTER_QUEUES, type DeadLetterQueue } from '../../spec/wiring.js';
 import type { ApiKey } from '../../store/api-keys.js';
 import { listAudit } from '../../store/audit.js';
-import { readControls } from '../../store/controls.js';
+import { changeControls, readControls } from '../../store/controls.js';
 import { userAt } from '../../store/users.js';
 import { checkTemplate } from '../auth.js';
 import { optional, text } from '../fields.js';
@@ -97,9 +97,11 @@ export const OPERATION_ROUTES: Route[] = [
     async handle({ services, key, params }) {
       const paused = pausedTemplates(await readControls(services.table));
       const target = targetOf([...Object.keys(services.spec.templates), ...paused], key, params.target);
-      await services.table.transact((unit) =>
-        target === 'channel:email' ? resume(unit, target, 'outage') : resume(unit, target),
-      );
+      const sms_per_second = services.settings.sms?.perSecond;
+      await services.table.transact(async (unit) => {
+        await changeControls(unit, (controls) => Object.assign(controls, { sms_per_second }));
+        await (target === 'channel:email' ? resume(unit, target, 'outage') : resume(unit, target));
+      });
       return { pauses: viewPauses(await readControls(services.table)) };
     },
   }),
