@@ -15,8 +15,8 @@ import { subscriptionsOf } from '../store/topics.js';
 import { Unit } from '../store/unit.js';
 import { everythingOf, userAt } from '../store/users.js';
 import { mayUse } from './auth.js';
+import { viewBlocks } from './block-view.js';
 import { list } from './paging.js';
-import { viewBlocks } from './routes/suppressions.js';
 import { pick, viewNotification, viewUser } from './views.js';
 
 /** Lambda answers with at most 6 MB, and one more query may bring 1 MB. */

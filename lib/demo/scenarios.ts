@@ -1,6 +1,6 @@
+import { HOUR } from '../domain/time.js';
 import type { Scene } from './scene.js';
 
-const HOUR = 3_600;
 const RESET = { token_id: 'tok_1', reset_url: 'https://acme.example/reset/abc' };
 const RECEIPT = { order_id: '1001', total: '$20.00' };
 
@@ -9,7 +9,7 @@ type Play = (scene: Scene) => Promise<void>;
 const smsUnder =
   (fault: 'transient' | 'lost_reply' | 'crash_after_send' | 'duplicate_delivery', status: string): Play =>
   async (scene) => {
-    await scene.meet();
+    await scene.saveUser();
     await scene.belfry.fault('sms', fault);
     const id = await scene.send('login_code', { code: '492817' });
     await scene.belfry.advance(HOUR);
@@ -23,7 +23,7 @@ const smsUnder =
 const emailUnder =
   (fault: 'transient' | 'permanent' | 'crash_after_send', times: number, calls: number, status: string): Play =>
   async (scene) => {
-    await scene.meet();
+    await scene.saveUser();
     await scene.belfry.fault('email', fault, times);
     const id = await scene.send('order_receipt', RECEIPT);
     await scene.belfry.advance(HOUR);
@@ -35,7 +35,7 @@ const emailUnder =
 
 export const SCENARIOS: Record<string, Play> = {
   'A password reset climbs the ladder': async (scene) => {
-    await scene.meet({ devices: 2 });
+    await scene.saveUser({ devices: 2 });
     const id = await scene.send('password_reset', RESET);
     await scene.belfry.advance(HOUR);
     scene.expect('two pushes at once, email and SMS at 30 s, then nothing', await scene.calls(id), [
@@ -46,7 +46,7 @@ export const SCENARIOS: Record<string, Play> = {
     ]);
   },
   'The user sees the push': async (scene) => {
-    await scene.meet({ devices: 1 });
+    await scene.saveUser({ devices: 1 });
     const id = await scene.send('password_reset', RESET);
     await scene.belfry.advance(10);
     await scene.call('POST', `/v1/notifications/${id}/ack`);
@@ -60,12 +60,12 @@ export const SCENARIOS: Record<string, Play> = {
     );
   },
   'The user has no device': async (scene) => {
-    await scene.meet();
+    await scene.saveUser();
     const id = await scene.send('password_reset', RESET);
     scene.expect('email and SMS do not wait', await scene.calls(id), ['email@0', 'sms@0']);
   },
   'The SMS consent is 366 days old': async (scene) => {
-    await scene.meet({ consentDaysAgo: 366 });
+    await scene.saveUser({ consentDaysAgo: 366 });
     const id = await scene.send('password_reset', RESET);
     scene.expect('email only', [await scene.calls(id), (await scene.outcomes(id)).sms], [['email@0'], 'no_consent']);
   },
@@ -78,7 +78,7 @@ export const SCENARIOS: Record<string, Play> = {
   'Email at least once: the provider refuses it for good': emailUnder('permanent', 1, 1, 'failed'),
   'Email at least once: the sender crashes after the send': emailUnder('crash_after_send', 1, 2, 'sent'),
   'Push is best effort: one of three tokens is dead': async (scene) => {
-    await scene.meet({ devices: 3 });
+    await scene.saveUser({ devices: 3 });
     await scene.belfry.fault('push', 'unregistered', 1, { to: `${scene.user}-device-2` });
     const id = await scene.send('risk_alert', { detail: { tries: 3, where: { city: 'Lisbon' } } });
     const accepted = await scene.belfry.outbox({ notification_id: id, outcome: 'accepted' });
@@ -86,7 +86,7 @@ export const SCENARIOS: Record<string, Play> = {
     scene.expect('two get it, and the dead one is removed', [accepted.length, body.items.length], [2, 2]);
   },
   'In-app exactly once: one event is sent 20 times at once': async (scene) => {
-    await scene.meet();
+    await scene.saveUser();
     const ids = await Promise.all(
       Array.from({ length: 20 }, () => scene.send('order_receipt', RECEIPT, { event_id: 'paid-1001' })),
     );
@@ -96,7 +96,7 @@ export const SCENARIOS: Record<string, Play> = {
     scene.expect('one notification and one inbox item', [new Set(ids).size, body.items.length], [1, 1]);
   },
   'Bad input names its fix, and text stays text': async (scene) => {
-    await scene.meet();
+    await scene.saveUser();
     const { status, body } = await scene.belfry.request('POST', '/v1/notifications', {
       template: 'order_reciept',
       to: scene.user,

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { NotificationView } from '../api/views.js';
 import type { LocalClient } from '../local/client.js';
 
-export interface Person {
+interface Person {
   devices?: number;
   consentDaysAgo?: number;
 }
@@ -38,7 +38,7 @@ export class Scene {
   }
 
   /** A user with a verified email and a consented number. */
-  async meet({ devices = 0, consentDaysAgo = 0 }: Person = {}): Promise<void> {
+  async saveUser({ devices = 0, consentDaysAgo = 0 }: Person = {}): Promise<void> {
     const path = `/v1/users/${this.user}`;
     const phone = `+14155550${100 + this.number}`;
     await this.call('PUT', path, { email: `${this.user}@example.com`, email_verified: true, phone });

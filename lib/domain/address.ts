@@ -6,6 +6,13 @@ export type AddressChannel = 'email' | 'sms';
 export const BLOCK_DETAILS = ['hard_bounce', 'complaint', 'carrier_block', 'stop_keyword'] as const;
 export type BlockDetail = (typeof BLOCK_DETAILS)[number];
 
+export const BLOCK_CHANNELS: Record<BlockDetail, AddressChannel> = {
+  hard_bounce: 'email',
+  complaint: 'email',
+  carrier_block: 'sms',
+  stop_keyword: 'sms',
+};
+
 export interface Block {
   detail: BlockDetail;
   at: Instant;
@@ -67,6 +74,7 @@ export function liftBounce(record: AddressRecord, now: Instant): void {
   delete record.bounce;
 }
 
+/** Obeys a START. Its time is kept, so that an older STOP which arrives late changes nothing. */
 export function start(record: AddressRecord, at: Instant): void {
   if (record.stop && record.stop.at <= at) delete record.stop;
   if (!record.started_at || record.started_at < at) record.started_at = at;

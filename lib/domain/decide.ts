@@ -1,4 +1,4 @@
-// The one function that says whether a channel may go. Its rules stand in the order of the manual's table.
+// The one function that says whether a channel may go. The first of `RULES` to answer wins, as in docs/guarantees.md.
 import type { Channel, CompiledSpec, TemplatePolicy } from '../spec/compiled.js';
 import type { Settings } from '../spec/wiring.js';
 import type { AddressChannel, AddressRecord, Turn } from './address.js';
@@ -47,6 +47,7 @@ const no = (reason: SuppressionReason, detail?: string, retryAt?: Instant): Verd
 export const isDigestItem = (channel: Channel, policy: TemplatePolicy): boolean =>
   channel === 'email' && policy.digested;
 
+/** Only what interrupts someone counts against their hourly and daily limits, and their tenant's. */
 export const interrupts = (channel: Channel, policy: TemplatePolicy): boolean =>
   channel !== 'in_app' && !isDigestItem(channel, policy);
 

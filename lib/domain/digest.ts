@@ -10,6 +10,7 @@ export interface DigestGroup {
   count: number;
   actor_count: number;
   actor_names: string[];
+  /** Short hashes of the actors counted so far. */
   actor_marks: string[];
 }
 

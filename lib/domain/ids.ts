@@ -7,6 +7,7 @@ export type RecipientKey = string;
 
 export const KEY_LENGTH = 24;
 
+/** A short hash. It has nothing to do with digest emails. */
 export const digestOf = (...parts: unknown[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, KEY_LENGTH);
 

@@ -28,7 +28,7 @@ export function normalizePhone(
   field: string,
 ): { number: string; country?: string } {
   const digits = dialledDigits(input, field);
-  const home = country === undefined ? undefined : countryCode(country, 'country');
+  const home = country === undefined ? undefined : normalizeCountry(country, 'country');
   const international = digits.replace(/^00/, '+');
   if (!home && !international.startsWith('+')) {
     throw invalid(
@@ -48,11 +48,7 @@ export function normalizePhone(
 }
 
 /** Gives the ISO 3166 two-letter code in upper case. */
-export function normalizeCountry(input: string, field: string): string {
-  return countryCode(input, field);
-}
-
-function countryCode(input: string, field: string): CountryCode {
+export function normalizeCountry(input: string, field: string): CountryCode {
   const typed = input.normalize('NFKC').trim().toUpperCase();
   const code = typed === 'UK' ? 'GB' : typed;
   if (!isSupportedCountry(code)) throw invalid(field, `${field} must be a two-letter ISO 3166 code, such as US or DE.`);

@@ -1,6 +1,7 @@
 /** UTC, as `Date.toISOString` writes it, so that text order is time order. */
 export type Instant = string;
 
+// In seconds.
 export const MINUTE = 60;
 export const HOUR = 3_600;
 export const DAY = 86_400;

@@ -4,7 +4,7 @@ import type { Unit } from '../store/unit.js';
 import { deviceOwnerAt, userAt } from '../store/users.js';
 
 /** Past this, the device that was registered longest ago makes way. */
-export const MAX_DEVICES = 50;
+const MAX_DEVICES = 50;
 
 export async function dropDevices(
   unit: Unit,

@@ -26,6 +26,7 @@ import { addressesOf, saveUser } from './users.js';
 const ROWS_PER_STEP = 1_000;
 const SECOND_PASS_SECONDS = 5 * MINUTE;
 
+/** Keeps an address's blocks, but never again the address in the clear. */
 async function withhold(services: Services, unit: Unit, address: string): Promise<void> {
   const channel: AddressChannel = address.includes('@') ? 'email' : 'sms';
   await changeAddress(services, unit, { channel, address }, (record) => Object.assign(record, { erased: true }));
@@ -82,21 +83,21 @@ function eraseLatecomer({ table }: Services, row: Row): Promise<void> {
   });
 }
 
-type Sweep = [range: Range, erase: (services: Services, row: Row) => Promise<unknown>];
+type Target = [range: Range, erase: (services: Services, row: Row) => Promise<unknown>];
 
 /** Returns whether the pass is complete. */
 async function runPass(services: Services, task: Erasure): Promise<boolean> {
   const { recipient, addresses, asked_at, second_pass } = task;
-  const sweeps: Sweep[] = [
+  const targets: Target[] = [
     second_pass ? [notificationsOf(recipient), eraseLatecomer] : [everythingOf(recipient), eraseRow],
     [authoredBy(recipient), eraseAuthorship],
     [subscriptionsOf(recipient), eraseRow],
-    ...addresses.map((address): Sweep => [notificationsOf(address), eraseRow]),
+    ...addresses.map((address): Target => [notificationsOf(address), eraseRow]),
   ];
   // By the second pass the id may belong to a new user, whose rows are newer.
   const isErased = (row: Row): boolean => row.kind !== 'user' && (!second_pass || String(row.created_at) < asked_at);
   let erased = 0;
-  for (const [range, erase] of sweeps) {
+  for (const [range, erase] of targets) {
     for await (const rows of pagesOf(services.table, range, 200)) {
       if (erased >= ROWS_PER_STEP) return false;
       erased += (await eachOf(rows.filter(isErased), (row) => erase(services, row))).length;

@@ -1,5 +1,5 @@
 import type { AddressChannel } from '../domain/address.js';
-import { digestOf, newId, type RecipientKey, recipientKeyOf } from '../domain/ids.js';
+import { digestOf, newId, recipientKeyOf } from '../domain/ids.js';
 import {
   channelsOfCategory,
   isMandatory,
@@ -111,8 +111,3 @@ export async function keepOptOuts(services: Services, unit: Unit, user: User): P
     await optOutAddress(unit, channel, key, optOutsOn(channel, user.preferences));
   }
 }
-
-export const savedUser = async (unit: Unit, recipient: RecipientKey): Promise<User | undefined> => {
-  const user = await unit.get(userAt(recipient));
-  return user?.erasing ? undefined : user;
-};

@@ -4,8 +4,9 @@ import { isMandatory } from '../domain/preferences.js';
 import { type AddressKey, addressKeyOf } from '../store/addresses.js';
 import type { Unit } from '../store/unit.js';
 import type { CaseFile } from './case-file.js';
-import { changePreferences, optOutAddress, reportUnsubscribed, savedUser } from './preferences.js';
+import { changePreferences, optOutAddress, reportUnsubscribed } from './preferences.js';
 import { required, type Services } from './services.js';
+import { savedUser } from './users.js';
 
 const PURPOSE = 'unsubscribe';
 

@@ -1,6 +1,6 @@
 import { type ConsentEntry, withConsent } from '../domain/consent.js';
 import { notFound, unavailable } from '../domain/errors.js';
-import { digestOf, newId, recipientKeyOf } from '../domain/ids.js';
+import { digestOf, newId, type RecipientKey, recipientKeyOf } from '../domain/ids.js';
 import type { User } from '../domain/user.js';
 import { addressKeyOf, holderAt } from '../store/addresses.js';
 import type { Unit } from '../store/unit.js';
@@ -10,10 +10,14 @@ import type { Services } from './services.js';
 export const addressesOf = (user: User | undefined): string[] =>
   [user?.email, user?.phone].filter((address) => address !== undefined);
 
-export function existing(user: User | undefined): User {
+function existing(user: User | undefined): User {
   if (!user || user.erasing) throw notFound('No user has this id. Save them first with PUT /v1/users/{id}.');
   return user;
 }
+
+/** A saved user, only to look at. */
+export const readUser = async ({ table }: Services, userId: string): Promise<User> =>
+  existing(await table.get(userAt(recipientKeyOf(userId))));
 
 /** A saved user, whose edits are written with the unit. */
 export async function openUser(unit: Unit, id: string): Promise<User> {
@@ -21,6 +25,12 @@ export async function openUser(unit: Unit, id: string): Promise<User> {
   const user = existing(await unit.get(slot));
   unit.put(slot, user);
   return user;
+}
+
+/** Nothing for a user who was never saved, or is being erased. */
+export async function savedUser(unit: Unit, recipient: RecipientKey): Promise<User | undefined> {
+  const user = await unit.get(userAt(recipient));
+  return user?.erasing ? undefined : user;
 }
 
 export async function userOrNew(unit: Unit, id: string): Promise<User> {

@@ -5,7 +5,8 @@ import { withFooter } from './footer.js';
 
 export type * from './content.js';
 
-export interface DigestGroup {
+/** Who and how many one line of a digest stands for. */
+export interface DigestLineFacts {
   /** The first few names. */
   actors: string[];
   actorCount: number;
@@ -33,7 +34,7 @@ export function render<C extends Channel>(channel: C, version: TemplateVersion, 
 }
 
 /** One line of plain text, such as "Ada and 11 others liked your article". */
-export function renderDigestLine(version: TemplateVersion, input: RenderInput, group: DigestGroup): string {
+export function renderDigestLine(version: TemplateVersion, input: RenderInput, group: DigestLineFacts): string {
   const { body, fill } = prepare('digest', version, input, {
     actor: group.actors[0] ?? input.actor,
     actors: group.actors,

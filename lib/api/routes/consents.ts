@@ -6,7 +6,7 @@ import { oneOf as nameAmong } from '../../domain/preferences.js';
 import { earliest, MINUTE, plus } from '../../domain/time.js';
 import { addressOn } from '../../domain/user.js';
 import type { Services } from '../../pipeline/services.js';
-import { openUser, recordConsent } from '../../pipeline/users.js';
+import { openUser, readUser, recordConsent } from '../../pipeline/users.js';
 import { CHANNELS } from '../../spec/compiled.js';
 import type { Unit } from '../../store/unit.js';
 import { listConsents } from '../../store/users.js';
@@ -16,7 +16,6 @@ import { check } from '../input.js';
 import { readAddress } from '../lookups.js';
 import { list, pagingQuery } from '../paging.js';
 import { MANAGE, READ, type Route, route } from '../route.js';
-import { readUser } from './users.js';
 
 /** How far the caller's clock may run ahead of ours. */
 const CLOCK_SKEW_SECONDS = MINUTE / 2;

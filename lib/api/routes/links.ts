@@ -1,8 +1,9 @@
 // The pages behind an unsubscribe link. A GET changes nothing, because mail scanners follow every link.
 import { Refusal } from '../../domain/errors.js';
-import { changePreferences, savedUser, viewPreferences } from '../../pipeline/preferences.js';
+import { changePreferences, viewPreferences } from '../../pipeline/preferences.js';
 import type { Services } from '../../pipeline/services.js';
 import { readLink, type UnsubscribeLink, unsubscribe } from '../../pipeline/unsubscribe.js';
+import { savedUser } from '../../pipeline/users.js';
 import { Unit } from '../../store/unit.js';
 import { type Html, html, page } from '../pages/html.js';
 import { preferencesForm, readPreferencesForm } from '../pages/preferences-form.js';

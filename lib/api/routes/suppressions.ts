@@ -1,38 +1,14 @@
 import * as z from 'zod';
-import {
-  type AddressRecord,
-  BLOCK_DETAILS,
-  type Block,
-  blocksOf,
-  isRemovable,
-  liftBounce,
-} from '../../domain/address.js';
+import { BLOCK_CHANNELS, BLOCK_DETAILS, blocksOf, isRemovable, liftBounce } from '../../domain/address.js';
 import { conflict, invalid, notFound } from '../../domain/errors.js';
 import { blockAddress, changeAddress } from '../../pipeline/blocks.js';
 import { addressAt, addressKeyOf, listBlocked, listConsentProofs } from '../../store/addresses.js';
+import { viewBlocks } from '../block-view.js';
 import { instantOrDay, oneOf, optional, text } from '../fields.js';
 import { check } from '../input.js';
 import { readAddress } from '../lookups.js';
 import { list, PAGING } from '../paging.js';
 import { MANAGE, READ, type Route, route } from '../route.js';
-
-export interface BlockView extends Block {
-  channel: AddressRecord['channel'];
-  address?: string;
-  reason: 'provider_bounce' | 'user_opt_out';
-  removable: boolean;
-}
-
-export const viewBlocks = (record: AddressRecord | undefined, address = record?.address): BlockView[] =>
-  blocksOf(record).map((block) => ({
-    channel: record?.channel ?? 'email',
-    address,
-    reason: block.detail === 'stop_keyword' ? 'user_opt_out' : 'provider_bounce',
-    ...block,
-    removable: isRemovable(block),
-  }));
-
-const DETAILS_ON = { email: ['hard_bounce', 'complaint'], sms: ['carrier_block', 'stop_keyword'] };
 
 const WHERE = { address: text(1_000), country: optional(text(100)) };
 const channel = oneOf(['email', 'sms']);
@@ -96,7 +72,7 @@ export const SUPPRESSION_ROUTES: Route[] = [
     handle: ({ services, body }) =>
       services.table.transact(async (unit) => {
         const { detail, at = unit.now, origin = 'manual' } = body;
-        const allowed = DETAILS_ON[body.channel];
+        const allowed = BLOCK_DETAILS.filter((each) => BLOCK_CHANNELS[each] === body.channel);
         if (!allowed.includes(detail))
           throw invalid('detail', `On ${body.channel}, detail is ${allowed.join(' or ')}.`);
         if (at > unit.now) throw invalid('at', 'at is in the future. Give the time at which it happened.');

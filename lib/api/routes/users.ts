@@ -3,11 +3,10 @@ import { liftBounce } from '../../domain/address.js';
 import { conflict, invalid } from '../../domain/errors.js';
 import { recipientKeyOf } from '../../domain/ids.js';
 import { withProfile } from '../../domain/profile.js';
-import type { User } from '../../domain/user.js';
 import { changeAddress } from '../../pipeline/blocks.js';
 import type { Services } from '../../pipeline/services.js';
 import { issueToken, signOut, TOKEN_SECONDS } from '../../pipeline/sessions.js';
-import { existing, openUser, saveUser, userOrNew } from '../../pipeline/users.js';
+import { openUser, readUser, saveUser, userOrNew } from '../../pipeline/users.js';
 import { sesAccount } from '../../providers/ses-account.js';
 import { addressKeyOf, listHolders } from '../../store/addresses.js';
 import { listUsers, userAt } from '../../store/users.js';
@@ -16,9 +15,6 @@ import { readAddress } from '../lookups.js';
 import { list, PAGING } from '../paging.js';
 import { MANAGE, READ, Reply, type Route, route } from '../route.js';
 import { type UserView, viewUser } from '../views.js';
-
-export const readUser = async ({ table }: Services, userId: string): Promise<User> =>
-  existing(await table.get(userAt(recipientKeyOf(userId))));
 
 /** SES's own list goes first: if that fails, nothing has changed and the call can be repeated. */
 async function verifyEmail(services: Services, userId: string): Promise<UserView> {

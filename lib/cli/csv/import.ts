@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import pMap from 'p-map';
 import { BelfryError, type Client } from '../../client/index.js';
 import { Refusal } from '../../domain/errors.js';
+import { consentSourcesIn } from '../../spec/consent-sources.js';
 import { Checkpoint } from './checkpoint.js';
 import type { DateOptions } from './dates.js';
 import type { Change, Context, Kind } from './kind.js';
@@ -47,9 +48,7 @@ async function readerOf({ kind, file, options, client }: ImportJob): Promise<Rea
   if (!found?.isFile()) throw new Error(`${file} is not a file${found ? ', and a pipe cannot be read twice' : ''}.`);
   const source = { file, encoding: options.encoding };
   const header = await findHeader(source, kind, options.ignoreUnknownColumns);
-  const { settings } = await client.getGuarantees();
-  const consentSources = settings.find(({ name }) => name === 'Consent is collected at')?.value.split(', ') ?? [];
-  const context = { ...options, consentSources };
+  const context = { ...options, consentSources: consentSourcesIn(await client.getGuarantees()) };
   return async function* () {
     for await (const { number: row, cells } of rowsUnder(source, header)) {
       try {

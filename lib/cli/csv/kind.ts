@@ -24,7 +24,7 @@ export interface Kind {
   /** In the order of an export, each with the other headings that it goes by. */
   columns: Record<string, string[]>;
   required: string[];
-  /** Names a column that depends on the spec, and those that an export has. */
+  /** Columns that depend on the spec: `named` reads a heading of an import, and `list` gives those of an export. */
   extraColumns?: { named(heading: string): string | undefined; list(client: Client): Promise<string[]> };
   read(row: Row, context: Context): Change;
   export(client: Client): AsyncIterable<Values>;

@@ -25,6 +25,7 @@ export class Tally {
     refusedEarlier: number,
   ) {
     this.refused = refusedEarlier;
+    // Every row up to the checkpoint is later counted as skipped, the refused ones among them too.
     this.skipped = 0 - refusedEarlier;
   }
 

@@ -4,7 +4,7 @@ import { go, href, type Place, refresh, type View } from './navigation.js';
 import { sectionAt, sections } from './sections.js';
 import { may, session } from './session.js';
 import type { Status } from './types.js';
-import { count, targetName, time, ZONE } from './ui/format.js';
+import { count, sum, targetName, time, ZONE } from './ui/format.js';
 import { onSubmit } from './ui/forms.js';
 import { icon } from './ui/icons.js';
 import { callout } from './ui/parts.js';
@@ -18,7 +18,7 @@ interface Frame {
 
 /** A pause explains many complaints at once, so every page tells of it. */
 function warnings({ pauses, dead_letters }: Status): unknown {
-  const dead = Object.values(dead_letters).reduce((sum, each) => sum + each, 0);
+  const dead = sum(Object.values(dead_letters));
   const lines = [
     ...pauses.map(({ target, at }) => html`<b>${targetName(target)}</b> has been paused since ${time(at)}. `),
     ...(dead > 0 ? [`${count(dead, 'dead letter')} to look at. `] : []),

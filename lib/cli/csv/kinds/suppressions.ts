@@ -1,11 +1,9 @@
 import { BelfryError } from '../../../client/index.js';
-import { BLOCK_DETAILS } from '../../../domain/address.js';
+import { BLOCK_CHANNELS, BLOCK_DETAILS } from '../../../domain/address.js';
 import { invalid } from '../../../domain/errors.js';
 import type { Kind } from '../kind.js';
 import { required } from '../row.js';
 import { FULL_PAGES, readAddress } from './shared.js';
-
-const CHANNEL_OF = { hard_bounce: 'email', complaint: 'email', carrier_block: 'sms', stop_keyword: 'sms' } as const;
 
 export const suppressions: Kind = {
   columns: {
@@ -18,8 +16,9 @@ export const suppressions: Kind = {
   required: ['address', 'detail'],
   read(row, context) {
     const detail = required('detail', row.choice('detail', BLOCK_DETAILS));
-    const channel = row.choice('channel', ['email', 'sms']) ?? CHANNEL_OF[detail];
-    if (channel !== CHANNEL_OF[detail]) throw invalid('detail', `detail ${detail} is for ${CHANNEL_OF[detail]} only.`);
+    const channel = row.choice('channel', ['email', 'sms']) ?? BLOCK_CHANNELS[detail];
+    if (channel !== BLOCK_CHANNELS[detail])
+      throw invalid('detail', `detail ${detail} is for ${BLOCK_CHANNELS[detail]} only.`);
     const address = required('address', readAddress(channel, row, context));
     const [at, origin] = [row.date('at'), row.choice('origin', ['manual', 'provider'])];
     if (origin === 'provider' && !at) throw invalid('at', 'at is empty. A block from a provider needs its date.');

@@ -2,6 +2,7 @@ import { html } from 'lit-html';
 import type { Notification, Template } from '../../../client/index.js';
 import type { Fault } from '../../../local/providers/faults.js';
 import { PROVIDER_CHANNELS } from '../../../spec/compiled.js';
+import { consentSourcesIn } from '../../../spec/consent-sources.js';
 import { api, unless } from '../api.js';
 import { go, href } from '../navigation.js';
 import { actionButton } from '../ui/action.js';
@@ -10,12 +11,12 @@ import { numberField, selectField, textField } from '../ui/forms.js';
 
 const STEPS = { '30 s': 30, '5 min': 300, '1 hour': 3_600, '4 hours': 14_400, '1 day': 86_400 };
 
-const advance = (seconds: number): Promise<unknown> =>
+const advanceClock = (seconds: number): Promise<unknown> =>
   api().request('POST', '/_local/clock', { advance_seconds: seconds });
 
 export const clockButtons = (): unknown[] =>
   Object.entries(STEPS).map(([step, seconds]) =>
-    actionButton({ label: `+${step}`, run: () => advance(seconds).then(() => `The clock moved on by ${step}.`) }),
+    actionButton({ label: `+${step}`, run: () => advanceClock(seconds).then(() => `The clock moved on by ${step}.`) }),
   );
 
 const FAULTS: Record<Fault, string> = {
@@ -52,8 +53,7 @@ async function saveSampleUser(): Promise<void> {
   const profile = { name: 'Sample User', email: 'sample@example.com', email_verified: true, phone: '+14155550100' };
   await api().saveUser(SAMPLE_USER, profile);
   await api().addDevice(SAMPLE_USER, { token: 'sample-device', platform: 'ios' });
-  const { settings } = await api().getGuarantees();
-  const [source = ''] = settings.find(({ name }) => name === 'Consent is collected at')?.value.split(', ') ?? [];
+  const [source = ''] = consentSourcesIn(await api().getGuarantees());
   for (const channel of PROVIDER_CHANNELS)
     await api().addConsent(SAMPLE_USER, { channel, scope: 'marketing', source, written: true });
 }
@@ -81,7 +81,7 @@ export function sampleButton(templates: Template[]): unknown {
     },
     async run({ template, to = '' }) {
       const sent = await sendSample(templates.find(({ name }) => name === template) as Template, to.trim());
-      await advance(0);
+      await advanceClock(0);
       go(href('local'));
       return sent.duplicate ? 'This sample was sent before, so it was taken as a duplicate.' : 'Belfry accepted it.';
     },

@@ -5,7 +5,7 @@ import { go, href } from '../navigation.js';
 import { now } from '../session.js';
 import { actionButton, toast } from '../ui/action.js';
 
-const resend = ({ id, template, template_version }: Notification): unknown =>
+const resendButton = ({ id, template, template_version }: Notification): unknown =>
   actionButton({
     label: 'Resend',
     scope: 'send',
@@ -20,7 +20,7 @@ const resend = ({ id, template, template_version }: Notification): unknown =>
     },
   });
 
-const cancel = ({ id, template }: Notification): unknown =>
+const cancelButton = ({ id, template }: Notification): unknown =>
   actionButton({
     label: 'Cancel sending',
     confirm: { title: `Cancel ${template}?`, text: 'This stops every channel that has not gone yet.', danger: true },
@@ -42,8 +42,8 @@ export function notificationActions(notification: Notification): TemplateResult 
   const isUnfinished = Object.values(notification.channels).some(({ waiting_for }) => waiting_for);
   const isAlive = Date.parse(notification.expires_at) > Date.parse(now()) && !notification.retracted_at;
   return html`<div class="actions">
-    ${isAlive ? resend(notification) : nothing}
-    ${isUnfinished ? cancel(notification) : nothing}
+    ${isAlive ? resendButton(notification) : nothing}
+    ${isUnfinished ? cancelButton(notification) : nothing}
     <button type="button" @click=${() => copyLink(notification.id)}>Copy link</button>
   </div>`;
 }

@@ -3,9 +3,9 @@ import { api } from '../api.js';
 import type { Page } from '../navigation.js';
 import { history } from '../notification/history.js';
 import { isMoving } from '../notification/standing.js';
+import { addBlockButton, blockCallout } from '../panels/blocks.js';
+import { consentsCard } from '../panels/profile.js';
 import { card, facts, heading, link } from '../ui/parts.js';
-import { addBlock, blockCallout } from './blocks.js';
-import { consentsCard } from './profile.js';
 
 export const addressPage: Page = async ({ id: address, query }) => {
   const [kept, users, sent, spec] = await Promise.all([
@@ -27,7 +27,7 @@ export const addressPage: Page = async ({ id: address, query }) => {
     title: 'Address',
     live: sent.items.some(isMoving),
     body: html`
-      ${heading(address, subtitle, addBlock(address))}
+      ${heading(address, subtitle, addBlockButton(address))}
       ${kept.items.map(blockCallout)}
       <div class="with-side">
         ${history(sent, spec)}

@@ -2,9 +2,8 @@ import { html } from 'lit-html';
 import pMap from 'p-map';
 import { api } from '../api.js';
 import type { Page } from '../navigation.js';
-import { type Columns, card, heading, link, table } from '../ui/parts.js';
+import { charts } from '../panels/charts.js';
 import {
-  charts,
   figureColumns,
   isTrackedIn,
   periodOf,
@@ -12,7 +11,8 @@ import {
   readStatistics,
   type Statistics,
   volumeOf,
-} from './statistics.js';
+} from '../panels/statistics.js';
+import { type Columns, card, heading, link, table } from '../ui/parts.js';
 
 export const deliveryPage: Page = async (place) => {
   const days = periodOf(place);

@@ -2,14 +2,14 @@ import { html, nothing, type TemplateResult } from 'lit-html';
 import { api } from '../api.js';
 import { alarmsCard } from '../local/alarms.js';
 import type { Page } from '../navigation.js';
+import { pauseButton, pauseState } from '../panels/pauses.js';
+import { endRolloutButton, rolloutState } from '../panels/rollouts.js';
 import { session } from '../session.js';
 import type { Status } from '../types.js';
 import { actionColumn } from '../ui/action.js';
 import { number, targetName } from '../ui/format.js';
 import { badge, card, heading, link, table } from '../ui/parts.js';
 import { QUEUE_CONTENTS, redriveButtons } from './dead-letters.js';
-import { pauseButton, pauseState } from './pauses.js';
-import { endRollout, rolloutState } from './rollouts.js';
 
 function sending(status: Status): TemplateResult {
   const always = [...status.channels.map((channel) => `channel:${channel}`), 'marketing'];
@@ -34,7 +34,7 @@ const rollouts = (status: Status): TemplateResult =>
     {
       Template: ({ template }) => link('templates', template),
       State: rolloutState,
-      ...actionColumn((rollout: Status['rollouts'][number]) => endRollout(rollout.template, rollout)),
+      ...actionColumn((rollout: Status['rollouts'][number]) => endRolloutButton(rollout.template, rollout)),
     },
     'Every template is on its live version.',
   );

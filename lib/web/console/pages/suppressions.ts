@@ -2,10 +2,10 @@ import { html } from 'lit-html';
 import type { Suppression } from '../../../client/index.js';
 import { api } from '../api.js';
 import type { Page } from '../navigation.js';
+import { addBlockButton, blockName, explainBlock, removeBlockButton } from '../panels/blocks.js';
 import { actionColumn } from '../ui/action.js';
 import { time } from '../ui/format.js';
 import { badge, type Columns, card, channelName, heading, link, pager, table } from '../ui/parts.js';
-import { addBlock, blockName, explainBlock, removeBlock } from './blocks.js';
 
 export const suppressionsPage: Page = async ({ query }) => {
   const { items, next_cursor } = await api().listSuppressions().page(query.cursor);
@@ -15,12 +15,12 @@ export const suppressionsPage: Page = async ({ query }) => {
     Why: (block) => html`${badge('bad', blockName(block))} ${block.origin === 'manual' ? 'by hand' : ''}`,
     Since: ({ at }) => time(at),
     'What lifts it': (block) => explainBlock(block).remedy,
-    ...actionColumn(removeBlock),
+    ...actionColumn(removeBlockButton),
   };
   return {
     title: 'Suppressions',
     body: html`
-      ${heading('Suppressions', 'A block holds across users and tenants, and stops critical messages too. To check one address, search for it.', addBlock())}
+      ${heading('Suppressions', 'A block holds across users and tenants, and stops critical messages too. To check one address, search for it.', addBlockButton())}
       ${card('Blocked addresses', html`${table('Blocked addresses', items, columns, 'No address is blocked.')}${pager(next_cursor)}`)}`,
   };
 };

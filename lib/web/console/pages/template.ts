@@ -2,19 +2,19 @@ import { html } from 'lit-html';
 import type { Template } from '../../../client/index.js';
 import { api } from '../api.js';
 import type { Page } from '../navigation.js';
-import { type Columns, card, facts, heading, table } from '../ui/parts.js';
-import { pauseButton, pauseState } from './pauses.js';
-import { changeRollout, endRollout, rolloutState } from './rollouts.js';
+import { charts } from '../panels/charts.js';
+import { pauseButton, pauseState } from '../panels/pauses.js';
+import { changeRolloutButton, endRolloutButton, rolloutState } from '../panels/rollouts.js';
 import {
-  charts,
   figureColumns,
   isTrackedIn,
   periodOf,
   periodTabs,
   readStatistics,
   type Statistics,
-} from './statistics.js';
-import { previewCard } from './template-preview.js';
+} from '../panels/statistics.js';
+import { previewCard } from '../panels/template-preview.js';
+import { type Columns, card, facts, heading, table } from '../ui/parts.js';
 
 type VersionFigures = Statistics['versions'][number];
 
@@ -37,7 +37,7 @@ export const templatePage: Page = async (place) => {
     Promise: promised?.promise,
     Lifetime: promised?.lifetime,
   });
-  const actions = [changeRollout(template), endRollout(name, rollout), pauseButton(status, target)];
+  const actions = [changeRolloutButton(template), endRolloutButton(name, rollout), pauseButton(status, target)];
   const columns: Columns<VersionFigures> = {
     Version: ({ version, live }) => `v${version}${live ? ' (live)' : ''}`,
     ...figureColumns<VersionFigures>(

@@ -2,8 +2,8 @@ import { html, nothing } from 'lit-html';
 import type { Template } from '../../../client/index.js';
 import { api } from '../api.js';
 import type { Page } from '../navigation.js';
+import { rolloutState } from '../panels/rollouts.js';
 import { badge, type Columns, card, channelName, heading, link, table } from '../ui/parts.js';
-import { rolloutState } from './rollouts.js';
 
 const COLUMNS: Columns<Template> = {
   Template: ({ name }) => link('templates', name),

@@ -4,12 +4,12 @@ import { api, unless } from '../api.js';
 import type { Page } from '../navigation.js';
 import { history } from '../notification/history.js';
 import { isMoving } from '../notification/standing.js';
+import { blockCallout } from '../panels/blocks.js';
+import { consentsCard, contactCard, type Profile, preferencesCard } from '../panels/profile.js';
 import { actionButton } from '../ui/action.js';
 import { time } from '../ui/format.js';
 import { reasonField } from '../ui/forms.js';
 import { callout, heading, link } from '../ui/parts.js';
-import { blockCallout } from './blocks.js';
-import { consentsCard, contactCard, type Profile, preferencesCard } from './profile.js';
 
 /** `sentBare` lists their addresses that were also sent to with no user named, as an invitation is. */
 async function readProfile(id: string): Promise<(Profile & { sentBare: string[] }) | undefined> {

@@ -1,5 +1,5 @@
 import { html, svg, type TemplateResult } from 'lit-html';
-import { number } from './format.js';
+import { number, sum } from './format.js';
 
 export interface Series {
   name: string;
@@ -12,8 +12,6 @@ export interface Series {
 const WIDTH = 420;
 const HEIGHT = 150;
 const PLOT = { left: 38, top: 8, width: WIDTH - 40, height: HEIGHT - 30 };
-
-export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact' });
 const dayName = (day: string): string =>

@@ -26,6 +26,8 @@ export function span(from: string, to: string): string {
   return `${Math.floor(seconds / size)} ${unit}`;
 }
 
+export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+
 export const number = (value: number): string => value.toLocaleString('en-US');
 
 export const count = (value: number, noun: string): string => `${number(value)} ${noun}${value === 1 ? '' : 's'}`;

@@ -3,11 +3,11 @@ import { html, type TemplateResult } from 'lit-html';
 export type Values = Record<string, string>;
 
 export const onSubmit =
-  (handle: (values: Values, form: HTMLFormElement) => unknown) =>
+  (handle: (values: Values) => unknown) =>
   (event: SubmitEvent): void => {
     event.preventDefault();
     const form = event.target as HTMLFormElement;
-    handle(Object.fromEntries(new FormData(form)) as Values, form);
+    handle(Object.fromEntries(new FormData(form)) as Values);
   };
 
 export const textField = (label: string, name: string, value = '', required = true): TemplateResult =>

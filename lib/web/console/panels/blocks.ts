@@ -21,7 +21,7 @@ export function explainBlock(block: Suppression): Explanation {
   };
 }
 
-export function removeBlock({ address, removable }: Suppression): unknown {
+export function removeBlockButton({ address, removable }: Suppression): unknown {
   if (!removable || !address) return nothing;
   return actionButton({
     label: 'Remove block',
@@ -44,7 +44,7 @@ const KINDS: [string, string][] = [
   ['sms stop_keyword', 'SMS: asked to stop'],
 ];
 
-export const addBlock = (given = ''): unknown =>
+export const addBlockButton = (given = ''): unknown =>
   actionButton({
     label: 'Block an address',
     confirm: {
@@ -67,5 +67,5 @@ export const blockCallout = (block: Suppression): TemplateResult =>
     html`<div>
       <p><b>${block.address} is blocked</b> since ${time(block.at)}. ${explainBlock(block).why}</p>
       ${remedyOf(explainBlock(block))}
-    </div>${removeBlock(block)}`,
+    </div>${removeBlockButton(block)}`,
   );

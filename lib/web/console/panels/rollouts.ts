@@ -19,7 +19,7 @@ export function rolloutState(rollout: Rollout | null): unknown {
   return html`${badge('wait', `v${rollout.version} to ${rollout.percent}%`)} since ${time(rollout.at)}`;
 }
 
-export function endRollout(template: string, rollout: Rollout | null): unknown {
+export function endRolloutButton(template: string, rollout: Rollout | null): unknown {
   if (!rollout?.percent) return nothing;
   return actionButton({
     label: 'Roll back',
@@ -35,7 +35,7 @@ export function endRollout(template: string, rollout: Rollout | null): unknown {
   });
 }
 
-export function changeRollout({ name, live, versions, rollout }: Template): unknown {
+export function changeRolloutButton({ name, live, versions, rollout }: Template): unknown {
   const others = versions.map(({ version }) => `${version}`).filter((version) => version !== `${live}`);
   if (others.length === 0) return nothing;
   const options = others.map((version): [string, string] => [version, `Version ${version}`]);
