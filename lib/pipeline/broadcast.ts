@@ -16,8 +16,6 @@ import { keptUntil } from './compose.js';
 import { eachOf } from './concurrency.js';
 import type { Services } from './services.js';
 
-export { fanOutPage } from './fan-out.js';
-
 /** Counts about half a million subscribers. Beyond that, the total grows as the fan-out goes. */
 const COUNTING_CALLS = 6;
 

@@ -159,13 +159,11 @@ export function describeStore(open: () => Table) {
       expect(await read(at('large', '450'))).toEqual({ n: 1_501 });
     });
 
-    test('hands out places in a line one gap apart', async () => {
+    test('hands out places in a line one gap apart, until it is full', async () => {
       const gap = 3_600_000;
-      const first = await takePlace(open(), 'email', gap);
-      expect([await takePlace(open(), 'email', gap), await takePlace(open(), 'email', gap)]).toEqual([
-        first + gap,
-        first + 2 * gap,
-      ]);
+      const next = () => takePlace(open(), { name: 'email', gap, shortestWait: 0, longestWait: 2.5 * gap });
+      const first = (await next())!;
+      expect([await next(), await next(), await next()]).toEqual([first + gap, first + 2 * gap, undefined]);
     });
 
     test('adds up tallies over their shards, from a day on', async () => {

@@ -1,0 +1,67 @@
+// Each test takes one safeguard out of a copy of the source, and expects the simulation's checker to notice.
+import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { synthesize } from '../../lib/local/stack/synth.js';
+import { simulate } from '../simulation/world.js';
+
+const SOURCES = ['bin', 'lambdas', 'lib', 'templates', 'belfry.spec.ts', 'cdk.json', 'package.json', 'tsconfig.json'];
+
+const MUTATIONS = [
+  {
+    safeguard: 'the SMS claim',
+    promise: 'no SMS twice',
+    file: 'lib/pipeline/deliver.ts',
+    from: 'if (job.claim) {',
+    to: "if (job.claim && channel !== 'sms') {",
+  },
+  {
+    safeguard: 'maxAttempts: 1',
+    promise: 'no SMS twice',
+    file: 'lib/providers/aws-clients.ts',
+    from: 'maxAttempts: 1,',
+    to: '',
+  },
+  {
+    safeguard: 'the check before sending',
+    promise: 'no send against a suppression',
+    file: 'lib/pipeline/deliver.ts',
+    from: '!(await clear(file, channel))',
+    to: 'false',
+  },
+  {
+    safeguard: 'the condition on the unread count',
+    promise: 'a true unread count',
+    file: 'lib/store/unit.ts',
+    from: '...unchanged(stored, rev)',
+    to: "...(key.sk !== 'INBOX' && unchanged(stored, rev))",
+  },
+];
+
+/** Few calls meet any one safeguard, so a small world may miss it. */
+const SEEDS = [1, 2, 3, 4, 5, 6];
+
+let copy: string;
+beforeAll(() => {
+  copy = mkdtempSync(join(tmpdir(), 'belfry-mutant-'));
+  for (const source of SOURCES) cpSync(source, join(copy, source), { recursive: true });
+  symlinkSync(resolve('node_modules'), join(copy, 'node_modules'));
+});
+afterAll(() => rmSync(copy, { recursive: true }));
+
+test.each(MUTATIONS)('without $safeguard, the checker reports "$promise"', async ({ promise, file, from, to }) => {
+  const original = readFileSync(join(copy, file), 'utf8');
+  expect(original.split(from), `${file} must hold "${from}" once`).toHaveLength(2);
+  writeFileSync(join(copy, file), original.replace(from, to));
+  onTestFinished(() => writeFileSync(join(copy, file), original));
+  const assembly = await synthesize({ cwd: copy });
+
+  const broken = new Set<string>();
+  for (const seed of SEEDS) {
+    const { violations } = await simulate({ seed, notifications: 200, assembly, providerCallRate: 0.4 });
+    for (const violation of violations) broken.add(violation.promise);
+    if (broken.has(promise)) break;
+  }
+  expect([...broken]).toContain(promise);
+});
