@@ -1,6 +1,5 @@
 // Finds out what a piece of text names, and gathers its story.
-import type { Notification, Suppression, User } from '../client/index.js';
-import { BelfryError, type Client } from '../client/index.js';
+import { BelfryError, type Client, type Notification, type Suppression, type User } from '../client/index.js';
 import { isNotificationId } from '../domain/ids.js';
 import { explain } from '../domain/reasons.js';
 import { oneLine, table } from './output.js';

@@ -75,7 +75,7 @@ export function liftBounce(record: AddressRecord, now: Instant): void {
 }
 
 /** Obeys a START. Its time is kept, so that an older STOP which arrives late changes nothing. */
-export function start(record: AddressRecord, at: Instant): void {
+export function liftStop(record: AddressRecord, at: Instant): void {
   if (record.stop && record.stop.at <= at) delete record.stop;
   if (!record.started_at || record.started_at < at) record.started_at = at;
 }

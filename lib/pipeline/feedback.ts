@@ -1,5 +1,5 @@
 // What providers tell us afterwards. It may come early, late, twice or out of order.
-import { start } from '../domain/address.js';
+import { liftStop } from '../domain/address.js';
 import { isAllowed } from '../domain/allow-list.js';
 import { isNotificationId } from '../domain/ids.js';
 import { hasReached, raiseStatus, type Status } from '../domain/notification.js';
@@ -73,7 +73,7 @@ async function obeyStart(
 ): Promise<void> {
   const isLifted = await services.table.transact((unit) =>
     changeAddress(services, unit, { channel: 'sms', address }, (record) => {
-      start(record, at);
+      liftStop(record, at);
       return !record.stop;
     }),
   );

@@ -1,11 +1,17 @@
+interface Timeouts {
+  connectionTimeout: number;
+  requestTimeout: number;
+  throwOnRequestTimeout: boolean;
+  socketTimeout: number;
+}
+
 /** The SDK sets no timeouts of its own, and `requestTimeout` alone only logs. */
-const timeouts = (milliseconds: number) =>
-  ({
-    connectionTimeout: 3000,
-    requestTimeout: milliseconds,
-    throwOnRequestTimeout: true,
-    socketTimeout: milliseconds,
-  }) as const;
+const timeouts = (milliseconds: number): Timeouts => ({
+  connectionTimeout: 3000,
+  requestTimeout: milliseconds,
+  throwOnRequestTimeout: true,
+  socketTimeout: milliseconds,
+});
 
 /** For a send. Neither SES nor SMS takes an idempotency token, so a retry inside the SDK could send twice. */
 export const SINGLE_ATTEMPT = { maxAttempts: 1, requestHandler: timeouts(10_000) };

@@ -39,14 +39,14 @@ export async function deliverStatusEvent(
       new ChangeMessageVisibilityCommand({
         QueueUrl: eventsQueue,
         ReceiptHandle: record.receiptHandle,
-        VisibilityTimeout: backoffSeconds(Number(record.attributes.ApproximateReceiveCount)),
+        VisibilityTimeout: secondsUntilNextTry(Number(record.attributes.ApproximateReceiveCount)),
       }),
     );
     throw error;
   }
 }
 
-function backoffSeconds(tries: number): number {
+function secondsUntilNextTry(tries: number): number {
   return Math.round((WAIT_SECONDS[tries - 1] ?? 0) * (1 - JITTER * Math.random()));
 }
 

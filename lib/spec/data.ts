@@ -8,7 +8,7 @@ type Data = Record<string, unknown>;
 
 export const MASK = '••••••';
 
-/** DynamoDB stores 32 levels, and the record around the data takes some. */
+/** A request may nest 32 levels, and the body around the data takes some. */
 const MAX_JSON_DEPTH = 20;
 const LONGEST_NAME_SHOWN = 64;
 const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/;

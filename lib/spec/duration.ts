@@ -1,10 +1,10 @@
-const UNITS = { day: 86_400, hour: 3_600, minute: 60, second: 1 };
+import { DAY, HOUR, MINUTE } from '../domain/time.js';
+
+const UNITS = { day: DAY, hour: HOUR, minute: MINUTE, second: 1 };
 type Unit = keyof typeof UNITS;
 
 /** `'30s'`, `'10m'`, `'4h'`, `'3d'`, or in words, `'10 minutes'`. */
 export type Duration = `${number}${'s' | 'm' | 'h' | 'd'}` | `${number} ${Unit}${'' | 's'}`;
-
-export const SECONDS_PER_DAY = UNITS.day;
 
 /** Whole seconds, at least one; `undefined` for anything else. */
 export function parseDuration(text: string): number | undefined {

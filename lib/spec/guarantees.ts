@@ -1,5 +1,6 @@
 // The spec in plain words, for a reviewer. The API serves it, so it imports neither Liquid nor the file system.
 import type { Channel, CompiledSpec, Template } from './compiled.js';
+import { CONSENT_SOURCES_SETTING } from './consent-sources.js';
 import { describeDuration } from './duration.js';
 import { directChannels, KINDS } from './policy.js';
 
@@ -105,7 +106,7 @@ function settingsOf({ limits, quietHours, digest, sms, alarms, sender, ...spec }
       digest && `drops items after ${describeDuration(digest.dropAfterSeconds)}`,
     ]),
     'Low-urgency categories': list(lowUrgency.map((category) => category.name)),
-    'Consent is collected at': spec.consentSources.join(', '),
+    [CONSENT_SOURCES_SETTING]: spec.consentSources.join(', '),
     Retention: `${amount(spec.retentionDays)} days`,
     'SMS budget': sms.dailyBudget === undefined ? 'none' : `${amount(sms.dailyBudget)} a day`,
     'SMS countries': sms.allowedCountries?.toSorted().join(', ') ?? 'all',

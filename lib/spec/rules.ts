@@ -1,7 +1,8 @@
 // The rules that a compiled template must keep. Each is a small function that names the fix.
+import { DAY } from '../domain/time.js';
 import { checkUnsubscribable } from './check-email.js';
 import type { Template } from './compiled.js';
-import { describeDuration, SECONDS_PER_DAY } from './duration.js';
+import { describeDuration } from './duration.js';
 import { suggest } from './nearest.js';
 import { directChannels, KINDS } from './policy.js';
 import { type Report, within } from './problems.js';
@@ -70,7 +71,7 @@ const namesRealFields: Rule = (template, report) => {
 
 function quietSeconds({ start, end }: CompiledSettings['quietHours']): number {
   const secondsOf = (time: string): number => Date.parse(`1970-01-01T${time}Z`) / 1000;
-  return (secondsOf(end) - secondsOf(start) + SECONDS_PER_DAY) % SECONDS_PER_DAY;
+  return (secondsOf(end) - secondsOf(start) + DAY) % DAY;
 }
 
 const livesLongEnough: Rule = (template, report, { quietHours, digest, retentionDays }) => {
@@ -84,7 +85,7 @@ const livesLongEnough: Rule = (template, report, { quietHours, digest, retention
   for (const [wait, seconds] of Object.entries(waits).filter(([, each]) => each >= lifetimeSeconds)) {
     report('lifetime', `It would expire waiting for ${wait}. Make it longer than ${describeDuration(seconds)}.`);
   }
-  if (lifetimeSeconds > retentionDays * SECONDS_PER_DAY) {
+  if (lifetimeSeconds > retentionDays * DAY) {
     report('lifetime', `It would outlive its record. Shorten it, or raise retentionDays (${retentionDays}).`);
   }
 };

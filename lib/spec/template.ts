@@ -1,6 +1,6 @@
 // Compiles one entry of `templates`.
+import { DAY } from '../domain/time.js';
 import { CHANNELS, type Channel, type Rung, type Template, type TemplateVersion } from './compiled.js';
-import { SECONDS_PER_DAY } from './duration.js';
 import { suggest } from './nearest.js';
 import { KINDS } from './policy.js';
 import type { Report } from './problems.js';
@@ -16,7 +16,11 @@ function lookUp<T>(option: string, name: string, known: Record<string, T>, repor
   return undefined;
 }
 
-function route(options: TemplateOptions, rungs: Rung[], live: TemplateVersion): Pick<Template, 'channels' | 'ladder'> {
+function channelsAndLadder(
+  options: TemplateOptions,
+  rungs: Rung[],
+  live: TemplateVersion,
+): Pick<Template, 'channels' | 'ladder'> {
   const spokenFor: Channel[] = rungs.flatMap((rung) => rung.channels);
   if (options.digested) spokenFor.push('email');
   const written = CHANNELS.filter((channel) => live.locales[live.defaultLocale]?.[channel]);
@@ -57,9 +61,9 @@ export function compileTemplate(
     lawfulBasis: options.lawfulBasis ?? kind.lawfulBases[0],
     critical,
     lane: kind.essential ? 'urgent' : 'bulk',
-    ...route(options, rungs, live),
+    ...channelsAndLadder(options, rungs, live),
     digested,
-    lifetimeSeconds: options.lifetime ?? Math.min(DEFAULT_LIFETIME_DAYS, settings.retentionDays) * SECONDS_PER_DAY,
+    lifetimeSeconds: options.lifetime ?? Math.min(DEFAULT_LIFETIME_DAYS, settings.retentionDays) * DAY,
     dedupeBy,
     distinctBy,
     needsActor,

@@ -55,9 +55,7 @@ export interface TwilioSettings {
   from: string;
 }
 
-/**
- * Each function gets the keys that it needs, as JSON in this variable. Lambda allows 4 KB for all variables.
- */
+/** Each function gets the settings that it needs, as JSON in this variable. Lambda allows 4 KB for all variables. */
 export const SETTINGS_VARIABLE = 'BELFRY_SETTINGS';
 
 export interface Settings {

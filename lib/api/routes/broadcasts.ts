@@ -1,40 +1,15 @@
 import * as z from 'zod';
 import { invalid, notFound } from '../../domain/errors.js';
-import { addCounts } from '../../domain/statistics.js';
 import { cancelBroadcast, type Progress, progressOf, startBroadcast } from '../../pipeline/broadcast.js';
 import { sendableTemplate } from '../../pipeline/catalog.js';
 import { checkAgainst, checkSendAt } from '../../pipeline/order.js';
 import type { ApiKey } from '../../store/api-keys.js';
 import { Unit } from '../../store/unit.js';
 import { checkTemplate } from '../auth.js';
+import { viewBroadcast } from '../broadcast-view.js';
 import { data, id, instant, optional, text } from '../fields.js';
 import { Idempotency, replyWith } from '../idempotency.js';
 import { type Route, route, SEND, SEND_OR_MANAGE } from '../route.js';
-import { pick } from '../views.js';
-
-function statusOf({ broadcast, parts }: Progress, now: string): string {
-  if (broadcast.cancelled_at) return 'cancelled';
-  if (broadcast.send_at && broadcast.send_at > now) return 'scheduled';
-  if (parts.some((part) => part.run_at)) return 'running';
-  return parts.some((part) => part.processed < part.expected) ? 'expired' : 'completed';
-}
-
-function viewBroadcast(progress: Progress, now: string): object {
-  const { broadcast, parts } = progress;
-  const channels: Record<string, Record<string, number | undefined>> = {};
-  for (const [name, count] of Object.entries(addCounts(...parts.map((part) => part.channel_outcomes)))) {
-    const [channel = '', outcome = ''] = name.split('/');
-    channels[channel] = { ...channels[channel], [outcome]: count };
-  }
-  return {
-    ...pick(broadcast, ['id', 'template', 'topic', 'tenant', 'send_at', 'created_at', 'cancelled_at']),
-    status: statusOf(progress, now),
-    total: parts.reduce((sum, part) => sum + Math.max(part.expected, part.processed), 0),
-    processed: parts.reduce((sum, part) => sum + part.processed, 0),
-    outcomes: addCounts(...parts.map((part) => part.outcomes)),
-    channels,
-  };
-}
 
 async function open(unit: Unit, key: ApiKey, broadcastId: string): Promise<Progress> {
   const progress = await progressOf(unit, broadcastId);

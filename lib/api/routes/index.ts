@@ -2,8 +2,10 @@ import { readControls } from '../../store/controls.js';
 import { openApiRoute } from '../openapi/route.js';
 import { type Route, route } from '../route.js';
 import { type AssetReader, assetRoutes } from './assets.js';
+import { AUDIT_ROUTES } from './audit.js';
 import { BROADCAST_ROUTES } from './broadcasts.js';
 import { CONSENT_ROUTES } from './consents.js';
+import { DEAD_LETTER_ROUTES } from './dead-letters.js';
 import { DEVICE_ROUTES } from './devices.js';
 import { KEY_ROUTES } from './keys.js';
 import { LINK_ROUTES } from './links.js';
@@ -45,6 +47,8 @@ export const API_ROUTES: Route[] = [
   ...TOPIC_ROUTES,
   ...BROADCAST_ROUTES,
   ...OPERATION_ROUTES,
+  ...DEAD_LETTER_ROUTES,
+  ...AUDIT_ROUTES,
   ...KEY_ROUTES,
   ...LINK_ROUTES,
   ...WEBHOOK_ROUTES,

@@ -1,20 +1,15 @@
-// For whoever is on call.
+// The status, and pauses.
 import * as z from 'zod';
 import type { Controls, PauseTarget } from '../../domain/controls.js';
-import { forbidden, notFound } from '../../domain/errors.js';
+import { forbidden } from '../../domain/errors.js';
 import { oneOf } from '../../domain/preferences.js';
-import { countDeadLetters, listDeadLetters, redrive } from '../../pipeline/dead-letters.js';
+import { countDeadLetters } from '../../pipeline/dead-letters.js';
 import { pause, resume } from '../../pipeline/pauses.js';
-import type { Services } from '../../pipeline/services.js';
 import { CHANNELS } from '../../spec/compiled.js';
-import { DEAD_LETTER_QUEUES, type DeadLetterQueue } from '../../spec/wiring.js';
 import type { ApiKey } from '../../store/api-keys.js';
-import { listAudit } from '../../store/audit.js';
 import { changeControls, readControls } from '../../store/controls.js';
-import { userAt } from '../../store/users.js';
 import { checkTemplate } from '../auth.js';
 import { optional, text } from '../fields.js';
-import { list, pagingQuery } from '../paging.js';
 import { MANAGE, READ, type Route, route } from '../route.js';
 
 /** A channel's name, `marketing`, or a template's name. `template:` before it settles a clash. */
@@ -43,13 +38,6 @@ const viewPauses = ({ pauses = {} }: Controls): object[] =>
     automatic: false,
     ...why,
   }));
-
-function deadLetterQueue({ settings }: Services, typed: string): [DeadLetterQueue, string] {
-  const name = oneOf(typed, DEAD_LETTER_QUEUES, 'dead-letter queue', 'queue');
-  const url = settings.deadLetterQueues?.[name];
-  if (!url) throw notFound(`This deployment has no ${name} queue.`);
-  return [name, url];
-}
 
 export const OPERATION_ROUTES: Route[] = [
   route({
@@ -103,52 +91,6 @@ export const OPERATION_ROUTES: Route[] = [
         await (target === 'channel:email' ? resume(unit, target, 'outage') : resume(unit, target));
       });
       return { pauses: viewPauses(await readControls(services.table)) };
-    },
-  }),
-  route({
-    id: 'listDeadLetters',
-    method: 'GET',
-    path: '/v1/dead-letters/{queue}',
-    summary: 'Look at up to 100 dead letters, and leave them there',
-    access: READ,
-    handle: async ({ services, params }) => ({
-      items: await listDeadLetters(...deadLetterQueue(services, params.queue)),
-      next_cursor: null,
-    }),
-  }),
-  route({
-    id: 'redrive',
-    method: 'POST',
-    path: '/v1/dead-letters/{queue}/redrive',
-    summary: 'Try up to 500 dead letters again, through every suppression rule, or discard them',
-    access: MANAGE,
-    body: z.strictObject({ discard: optional(z.boolean()) }),
-    audit: ({ params, body }) => ({ ...params, discard: body.discard ? 'yes' : undefined }),
-    async handle({ services, key, params, body }) {
-      if (key.templates) throw forbidden('A key that is limited to some templates cannot redrive or discard.');
-      const [queue, url] = deadLetterQueue(services, params.queue);
-      const count = await redrive(services, queue, url, body.discard ?? false);
-      return { count, remaining: await countDeadLetters(url) };
-    },
-  }),
-  route({
-    id: 'listAudit',
-    method: 'GET',
-    path: '/v1/audit',
-    summary: 'List the changes made with manage keys',
-    access: READ,
-    query: pagingQuery,
-    handle(call) {
-      const { table } = call.services;
-      return list(
-        call,
-        'audit',
-        (paging) => listAudit(table, paging),
-        async ({ subject, kept_until, ...entry }) => {
-          const user = subject ? await table.get(userAt(subject)) : undefined;
-          return { ...entry, user_id: user?.erasing ? undefined : user?.id };
-        },
-      );
     },
   }),
 ];

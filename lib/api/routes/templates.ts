@@ -21,7 +21,7 @@ import { list, pageOf, pagingQuery } from '../paging.js';
 import { MANAGE, READ, type Route, route } from '../route.js';
 import { viewStatistics } from '../statistics-view.js';
 
-export function namedTemplate({ spec }: Services, key: ApiKey, name: string): Template {
+function namedTemplate({ spec }: Services, key: ApiKey, name: string): Template {
   const template = templateIn(spec, name.trim().toLowerCase());
   if (!template) throw notFound(`The spec has no such template. ${suggest(name, Object.keys(spec.templates))}`);
   checkTemplate(key, template.name);

@@ -1,19 +1,15 @@
 import type { Client } from '../../client/index.js';
 import type { Channel } from '../../spec/compiled.js';
-
+import { consentSourcesIn } from '../../spec/consent-sources.js';
 import type { Target } from '../connection.js';
 import { examine, type Finding, fail, ok, skip, type Verdict } from '../findings.js';
 import type { Patience } from '../follow.js';
 import { count } from '../output.js';
-
 import { emailBounce, emailDelivery, inbox, ladder, sms } from './scenarios.js';
 import { Trial, unlessAbsent } from './trial.js';
 
-/** The guarantee table is where the API names the spec's collection points. */
-async function consentSource(client: Client): Promise<string> {
-  const { settings } = await client.getGuarantees();
-  return settings.find(({ name }) => /consent/i.test(name))?.value.match(/\w+/)?.[0] ?? '';
-}
+const consentSource = async (client: Client): Promise<string> =>
+  consentSourcesIn(await client.getGuarantees())[0] ?? '';
 
 async function cleanUp(trial: Trial): Promise<Verdict> {
   const results = await Promise.allSettled(trial.users.map((id) => trial.client.eraseUser(id).catch(unlessAbsent)));

@@ -1,12 +1,17 @@
 // The users and sends of one smoke run. It knows no spec: it asks the stack which of its templates would do.
 import { randomUUID } from 'node:crypto';
-import type { Notification, Profile, SendRequest, Template } from '../../client/index.js';
-import { BelfryError, type Client } from '../../client/index.js';
+import {
+  BelfryError,
+  type Client,
+  type Notification,
+  type Profile,
+  type SendRequest,
+  type Template,
+} from '../../client/index.js';
 import type { Status } from '../../domain/notification.js';
 import type { Channel } from '../../spec/compiled.js';
 import { fail, ok, type Verdict } from '../findings.js';
 import { follow, type Patience } from '../follow.js';
-
 import { type ChannelView, noteOn } from '../timeline.js';
 
 export class Trial {

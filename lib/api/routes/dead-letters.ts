@@ -1,0 +1,44 @@
+import * as z from 'zod';
+import { forbidden, notFound } from '../../domain/errors.js';
+import { oneOf } from '../../domain/preferences.js';
+import { countDeadLetters, listDeadLetters, redrive } from '../../pipeline/dead-letters.js';
+import type { Services } from '../../pipeline/services.js';
+import { DEAD_LETTER_QUEUES, type DeadLetterQueue } from '../../spec/wiring.js';
+import { optional } from '../fields.js';
+import { MANAGE, READ, type Route, route } from '../route.js';
+
+function deadLetterQueue({ settings }: Services, typed: string): [DeadLetterQueue, string] {
+  const name = oneOf(typed, DEAD_LETTER_QUEUES, 'dead-letter queue', 'queue');
+  const url = settings.deadLetterQueues?.[name];
+  if (!url) throw notFound(`This deployment has no ${name} queue.`);
+  return [name, url];
+}
+
+export const DEAD_LETTER_ROUTES: Route[] = [
+  route({
+    id: 'listDeadLetters',
+    method: 'GET',
+    path: '/v1/dead-letters/{queue}',
+    summary: 'Look at up to 100 dead letters, and leave them there',
+    access: READ,
+    handle: async ({ services, params }) => ({
+      items: await listDeadLetters(...deadLetterQueue(services, params.queue)),
+      next_cursor: null,
+    }),
+  }),
+  route({
+    id: 'redrive',
+    method: 'POST',
+    path: '/v1/dead-letters/{queue}/redrive',
+    summary: 'Try up to 500 dead letters again, through every suppression rule, or discard them',
+    access: MANAGE,
+    body: z.strictObject({ discard: optional(z.boolean()) }),
+    audit: ({ params, body }) => ({ ...params, discard: body.discard ? 'yes' : undefined }),
+    async handle({ services, key, params, body }) {
+      if (key.templates) throw forbidden('A key that is limited to some templates cannot redrive or discard.');
+      const [queue, url] = deadLetterQueue(services, params.queue);
+      const count = await redrive(services, queue, url, body.discard ?? false);
+      return { count, remaining: await countDeadLetters(url) };
+    },
+  }),
+];
