@@ -1,10 +1,10 @@
 import { notFound } from '../domain/errors.js';
-import { recipientKeyOf } from '../domain/ids.js';
+import { recipientKeyOf, recipientOf } from '../domain/ids.js';
 import { emptyInbox, type InboxItem, isUnread } from '../domain/inbox.js';
 import type { Notification } from '../domain/notification.js';
 import { viewPreferences } from '../pipeline/preferences.js';
 import type { Services } from '../pipeline/services.js';
-import { addressesOf, userOrNew } from '../pipeline/users.js';
+import { addressesOf, provenAddressesOf, userOrNew } from '../pipeline/users.js';
 import { addressAt, addressKeyOf } from '../store/addresses.js';
 import type { ApiKey } from '../store/api-keys.js';
 import { inboxAt } from '../store/inbox.js';
@@ -19,8 +19,8 @@ import { viewBlocks } from './block-view.js';
 import { list } from './paging.js';
 import { pick, viewNotification, viewUser } from './views.js';
 
-/** Lambda answers with at most 6 MB, and one more query may bring 1 MB. */
-const PAGE = { bytes: 1_500_000, rowsPerQuery: 100 };
+/** Lambda answers with at most 6 MB, and one more query may bring ten rows of 400 KB. */
+const PAGE = { bytes: 1_500_000, rowsPerQuery: 10 };
 
 export async function exportUser(
   call: { services: Services; key: ApiKey; query: { cursor?: string } },
@@ -34,7 +34,8 @@ export async function exportUser(
     unit.get(userAt(recipient)),
     unit.getOr(inboxAt(recipient), emptyInbox(recipient)),
   ]);
-  const addressKeys = addressesOf(saved).map((address) => addressKeyOf(keyring, address));
+  const keyOf = (address: string): string => addressKeyOf(keyring, address);
+  const addressKeys = provenAddressesOf(saved).map(keyOf);
   const own = [everythingOf(recipient), subscriptionsOf(recipient), authoredBy(recipient)];
   const ranges = [...own, ...addressKeys.map(notificationsOf)];
   const readRows = async ({ after }: Paging): Promise<Page<Row>> => {
@@ -59,8 +60,8 @@ export async function exportUser(
     ...pick(source, ['id', 'template', 'actor', 'created_at']),
     data: JSON.parse(source.data),
   });
-  const records = await Promise.all(addressKeys.map((address) => unit.get(addressAt(address))));
-  const isTheirs = ({ to }: Notification): boolean => to === userId || typeof to === 'object';
+  const records = await Promise.all(addressesOf(user).map((address) => unit.get(addressAt(keyOf(address)))));
+  const isTheirs = ({ id }: Notification): boolean => [recipient, ...addressKeys].includes(recipientOf(id));
   const notifications = ofKind<Notification>('notification');
   return {
     user: viewUser(user),

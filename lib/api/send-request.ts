@@ -33,7 +33,7 @@ export const sendRequest = z.strictObject({
 export function permittedOrder(services: Services, key: ApiKey, request: SendRequest): Order {
   const order = orderOf(services, request);
   checkTemplate(key, order.template.name);
-  return order;
+  return { ...order, keepsAddresses: key.templates !== undefined };
 }
 
 export const personalFields = ({ to, actor, event_id }: Pick<Order, 'to' | 'actor' | 'event_id'>): object => ({

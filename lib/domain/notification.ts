@@ -140,8 +140,8 @@ export interface Notification {
   charged?: Partial<Record<'burst' | 'allowance' | 'sms_budget', boolean>>;
   /** The burst limit refused one channel, so it refuses the rest. */
   burst_retry_at?: Instant;
-  /** A resend has taken over the event's one inbox item. */
-  inbox_passed_on?: boolean;
+  /** The resend that has taken over the event's one inbox item. */
+  inbox_passed_on?: string;
   jobs: Partial<Record<Channel, Job>>;
   tickets?: number;
   /** When to post the email's dead letter again. Gone once the dispatcher has seen its queue take it. */

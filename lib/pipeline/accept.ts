@@ -1,7 +1,7 @@
 // Takes an order into a unit. It refuses before it changes anything, so one unit can take several.
 import { versionFor } from '../domain/controls.js';
 import { interrupts } from '../domain/decide.js';
-import { conflict, invalid, unavailable } from '../domain/errors.js';
+import { conflict, forbidden, invalid } from '../domain/errors.js';
 import { newId, type RecipientKey, recipientKeyOf } from '../domain/ids.js';
 import type { Notification } from '../domain/notification.js';
 import { channelsOf } from '../domain/preferences.js';
@@ -19,10 +19,12 @@ import { CaseFile, usageSlots } from './case-file.js';
 import { compose } from './compose.js';
 import { checkAgainst, type Order } from './order.js';
 import type { Services } from './services.js';
-import { saveUser } from './users.js';
+import { beingErased, saveUser } from './users.js';
 
 /** After this many lost races, ingest stops competing for the inbox's count. */
 export const INBOX_TRIES = 2;
+
+const ADDRESS_FIELDS = ['email', 'email_verified', 'phone'] as const;
 
 export interface Accepted {
   notification: Notification;
@@ -99,15 +101,20 @@ async function checkUser(unit: Unit, order: Order): Promise<User | undefined> {
   const { to, profile, template } = order;
   if (typeof to !== 'string') return undefined;
   const user = await unit.get(userAt(order.recipient));
-  if (user?.erasing) throw unavailable('This user is being erased. Try again when that is done.');
-  if (profile) return withProfile(user ?? { id: to, created_at: unit.now }, profile, 'to.');
+  if (user?.erasing) throw beingErased();
+  if (profile) {
+    const changed = withProfile(user ?? { id: to, created_at: unit.now }, profile, 'to.');
+    const moved = user && ADDRESS_FIELDS.find((field) => changed[field] !== user[field]);
+    if (!moved || !order.keepsAddresses) return changed;
+    throw forbidden('A key that is limited to some templates cannot change a saved user’s addresses.', `to.${moved}`);
+  }
   if (user || template.channels.includes('in_app') || order.broadcast_id) return undefined;
   throw invalid('to', 'No user has this id. Save them with PUT /v1/users/{id}, or send a user object as `to`.');
 }
 
 /** Opens the file of a new notification, with nothing decided yet. */
 export async function draft(services: Services, unit: Unit, order: Order): Promise<CaseFile> {
-  const { template, profile, consentSource, ...particulars } = order;
+  const { template, profile, keepsAddresses, consentSource, ...particulars } = order;
   const controls = (await unit.get(controlsOf(unit.table))) ?? {};
   const checked = checkAgainst(template, versionFor(controls, template, order.recipient), order.data);
   const user = await checkUser(unit, order);

@@ -14,6 +14,7 @@ import {
 import type { Unit } from '../store/unit.js';
 import { keptUntil } from './compose.js';
 import { eachOf } from './concurrency.js';
+import { forgetLaterPlaces } from './pacing.js';
 import type { Services } from './services.js';
 
 /** Counts about half a million subscribers. Beyond that, the total grows as the fan-out goes. */
@@ -73,6 +74,7 @@ export async function progressOf(unit: Unit, id: string): Promise<Progress | und
 export async function cancelBroadcast(unit: Unit, broadcast: Broadcast): Promise<void> {
   if (broadcast.cancelled_at) return;
   unit.put(broadcastAt(broadcast.id), Object.assign(broadcast, { cancelled_at: unit.now, data: undefined }));
+  forgetLaterPlaces(unit);
   const lifetime = secondsBetween(later(broadcast.created_at, broadcast.send_at), broadcast.expires_at);
   const until = plus(unit.now, lifetime + HOUR);
   await changeControls(unit, (controls) => {

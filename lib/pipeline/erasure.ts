@@ -21,7 +21,7 @@ import { keepOptOuts } from './preferences.js';
 import { retract } from './retract.js';
 import type { Services } from './services.js';
 import { signOut } from './sessions.js';
-import { addressesOf, saveUser } from './users.js';
+import { addressesOf, provenAddressesOf, saveUser } from './users.js';
 
 const ROWS_PER_STEP = 1_000;
 const SECOND_PASS_SECONDS = 5 * MINUTE;
@@ -44,7 +44,7 @@ export async function beginErasure(services: Services, unit: Unit, userId: strin
   // A repeated request finds the user's addresses gone, but the first one's task still has them.
   const earlier = (await unit.get(erasureAt(recipient)))?.addresses ?? [];
   const addresses = [
-    ...new Set([...earlier, ...addressesOf(user).map((each) => addressKeyOf(services.keyring, each))]),
+    ...new Set([...earlier, ...provenAddressesOf(user).map((each) => addressKeyOf(services.keyring, each))]),
   ];
   unit.put(erasureAt(recipient), { recipient, addresses, asked_at: unit.now, run_at: plus(unit.now, MINUTE) });
 }

@@ -1,7 +1,6 @@
 // One page of a broadcast. It may be done twice after a crash, which each subscriber's `event_id` makes harmless.
 import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../domain/errors.js';
-import { recipientKeyOf } from '../domain/ids.js';
 import type { ChannelState, Notification } from '../domain/notification.js';
 import { addCounts } from '../domain/statistics.js';
 import { query } from '../store/query.js';
@@ -13,7 +12,6 @@ import {
   type Subscription,
   subscribersOf,
 } from '../store/topics.js';
-import { userAt } from '../store/users.js';
 import { accept } from './accept.js';
 import { eachOf } from './concurrency.js';
 import { orderOf } from './order.js';
@@ -58,7 +56,7 @@ async function notify(
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     // A deploy has removed the template or changed its data, or the subscriber is being erased.
-    if (error.status < 500 || (await table.get(userAt(recipientKeyOf(to))))?.erasing) return { outcome: 'refused' };
+    if (error.status < 500) return { outcome: 'refused' };
     throw error;
   }
 }

@@ -1,6 +1,6 @@
 // A request to send, and the checks on it that need nothing from the table.
 import { normalizeEmail } from '../domain/email-address.js';
-import { invalid, Refusal } from '../domain/errors.js';
+import { invalid, Refusal, tooLarge } from '../domain/errors.js';
 import { type RecipientKey, recipientKeyOf } from '../domain/ids.js';
 import type { BareAddress, Notification } from '../domain/notification.js';
 import { normalizeCountry, normalizePhone } from '../domain/phone.js';
@@ -29,11 +29,14 @@ export interface Order
   recipient: RecipientKey;
   data: Record<string, unknown>;
   profile?: ProfileChange;
+  /** The key is limited to some templates, so it must not change where the others go. */
+  keepsAddresses?: boolean;
   /** Where the consent for a bare number was collected. */
   consentSource?: string;
 }
 
 const FURTHEST_AHEAD_DAYS = 400;
+const MAX_DATA_BYTES = 256 * 1024;
 
 export function checkSendAt(sendAt: Instant | undefined): void {
   if (sendAt && sendAt > plus(instantOf(Date.now()), FURTHEST_AHEAD_DAYS * DAY)) {
@@ -91,6 +94,12 @@ export function orderOf(services: Services, request: SendRequest): Order {
   return { ...rest, ...addressee(services, template, to), template, data, actor: actor?.id, actor_name: actor?.name };
 }
 
+/** Numbers such as `1e15` grow when they are written out, and a row holds 400 KB. */
+function checkSize(data: Record<string, unknown>): Record<string, unknown> {
+  if (Buffer.byteLength(JSON.stringify(data)) <= MAX_DATA_BYTES) return data;
+  throw tooLarge(`data may take at most ${MAX_DATA_BYTES} bytes with its numbers written out.`);
+}
+
 export interface Checked {
   version: TemplateVersion;
   data: Record<string, unknown>;
@@ -106,7 +115,7 @@ export function checkAgainst(template: Template, wanted: number, data: Record<st
     !Object.hasOwn(version.data, name) && template.versions.some((other) => Object.hasOwn(other.data, name));
   try {
     const own = Object.fromEntries(Object.entries(data).filter(([name]) => !isForOthers(name)));
-    return { version, data: checkData(version.data, own) };
+    return { version, data: checkSize(checkData(version.data, own)) };
   } catch (error) {
     if (!(error instanceof Refusal) || wanted === template.live) throw error;
     return checkAgainst(template, template.live, data);

@@ -10,9 +10,11 @@ import { type Position, queryAcross } from '../store/query.js';
 import { FAILURE_STREAK, PROBE } from '../store/tasks.js';
 import { emitCounts, logger } from '../telemetry.js';
 import { update } from './advance.js';
+import { policyOf } from './catalog.js';
 import { clear } from './clearance.js';
 import { eachOf } from './concurrency.js';
 import type { Courier } from './couriers.js';
+import { isWaitForQuota } from './outcome.js';
 import { BY_ITSELF, pause, resume } from './pauses.js';
 import { reviveEmail } from './revive.js';
 import type { Services } from './services.js';
@@ -81,9 +83,9 @@ export async function watchForOutage(
 ): Promise<void> {
   if (result.kind === 'accepted' && job.probe) await endOutage(services, await courier.quota().catch(() => undefined));
   else if (result.kind === 'accepted') await endStreak(services, job);
-  const isOutage =
-    result.kind === 'transient' || result.kind === 'unknown' || (result.kind === 'throttled' && notification.urgent);
-  if (isOutage && !job.probe) await extendStreak(services, notification);
+  if (job.probe || !['transient', 'unknown', 'throttled'].includes(result.kind)) return;
+  if (!isWaitForQuota(await policyOf(services, notification.template), notification, result))
+    await extendStreak(services, notification);
 }
 
 async function sendAsProbe(services: Services, { id }: Parked): Promise<boolean> {

@@ -10,9 +10,9 @@ import {
   raiseStatus,
   type Status,
 } from '../domain/notification.js';
-import { type Instant, plus } from '../domain/time.js';
+import { type Instant, MINUTE, plus } from '../domain/time.js';
 import type { SendResult } from '../providers/types.js';
-import type { ProviderChannel } from '../spec/compiled.js';
+import type { ProviderChannel, TemplatePolicy } from '../spec/compiled.js';
 import { controlsOf } from '../store/controls.js';
 import { update } from './advance.js';
 import { blockAddress } from './blocks.js';
@@ -27,7 +27,12 @@ interface Reply {
 }
 
 const THROTTLED_WAIT_SECONDS = 30;
+const LAST_TRIES_SECONDS = 5 * MINUTE;
 const PUSH_RETRY_SECONDS = 5;
+
+/** A thousand receipts at once are throttled though nothing is wrong. Only urgent security mail cannot wait its turn. */
+export const isWaitForQuota = (policy: TemplatePolicy, notification: Notification, result: SendResult): boolean =>
+  result.kind === 'throttled' && !(notification.urgent && policy.category.kind === 'security');
 
 const statusOf = ({ kind }: SendResult): Status =>
   kind === 'accepted' ? 'sent' : kind === 'unknown' ? kind : 'failed';
@@ -42,13 +47,15 @@ function afterEmail(file: CaseFile, job: Job, { result }: Reply): void {
   const { notification, unit } = file;
   const retryIn = (seconds: number): void =>
     enqueue(notification, 'email', unit.now, { until: plus(unit.now, seconds) });
+  // Near its end it uses its retries, so that it becomes a dead letter and does not expire unnoticed.
+  const canWait = plus(unit.now, LAST_TRIES_SECONDS) < notification.expires_at;
   if (result.kind === 'accepted') endChannel(notification, 'email', 'sent');
   else if (result.kind === 'permanent' || result.kind === 'dead_address') endChannel(notification, 'email', 'failed');
   else if (file.controls.pauses?.outage) {
     // The outage is not this message's fault, so it keeps a call for afterwards.
     job.calls = Math.min(job.calls ?? 0, MAX_CALLS.email - 1);
     park(file, 'email');
-  } else if (result.kind === 'throttled' && !notification.urgent) {
+  } else if (isWaitForQuota(file.policy, notification, result) && canWait) {
     job.calls = Math.max((job.calls ?? 0) - 1, 0);
     retryIn(THROTTLED_WAIT_SECONDS * (1 + Math.random()));
   } else if (hasCallsLeft('email', job)) retryIn(backoffSeconds(job.calls ?? 0, Math.random()));

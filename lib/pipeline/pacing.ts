@@ -3,8 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job } from '../domain/notification.js';
 import { DAY, instantOf, MINUTE } from '../domain/time.js';
 import type { Quota } from '../providers/types.js';
-import { takePlace } from '../store/pace.js';
+import { emptyLine, takePlace } from '../store/pace.js';
+import { shardsOf } from '../store/query.js';
 import { StaleReads, type Table } from '../store/table.js';
+import type { Unit } from '../store/unit.js';
 import { describeError, logger } from '../telemetry.js';
 import type { Courier } from './couriers.js';
 
@@ -17,6 +19,7 @@ const LONGEST_SLEEP = 8_000;
 const YEAR_MILLISECONDS = 365 * DAY * 1000;
 /** A key takes 1,000 writes a second, so a higher rate is shared among several lines. */
 const PLACES_PER_LINE_PER_SECOND = 500;
+const MAX_LINES = 32;
 
 interface Snapshot {
   quota: Quota;
@@ -52,7 +55,7 @@ const backAt = (time: number, paced?: true): Delay => ({ until: instantOf(Math.c
  * too long takes a place in a second line, which says when to come back and ask again.
  */
 async function waitForTurn(table: Table, channel: string, perSecond: number): Promise<Delay | 'slept'> {
-  const lines = Math.ceil(perSecond / PLACES_PER_LINE_PER_SECOND);
+  const lines = Math.min(Math.ceil(perSecond / PLACES_PER_LINE_PER_SECOND), MAX_LINES);
   const name = `${channel}#${Math.floor(table.seed * lines)}`;
   const gap = Math.ceil((1e6 * lines) / perSecond) / 1000;
   const turn = await takePlace(table, { name, gap, shortestWait: 0, longestWait: LONGEST_SLEEP });
@@ -77,6 +80,12 @@ async function delayFor(table: Table, courier: Courier, hasPlace: boolean): Prom
   const delay = perSecond && !hasPlace ? await waitForTurn(table, courier.channel, perSecond * BULK_SHARE) : undefined;
   if (typeof delay === 'object') snapshot.sentSince -= 1;
   return delay;
+}
+
+/** Cancelled messages leave places that nobody will use. The second line only says when to ask again, so it can go. */
+export function forgetLaterPlaces(unit: Unit): void {
+  for (const channel of ['email', 'sms'])
+    for (const line of shardsOf(MAX_LINES)) emptyLine(unit, `${channel}#${line}#later`);
 }
 
 /** Says how long one message must wait, if at all. */

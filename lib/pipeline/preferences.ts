@@ -93,7 +93,7 @@ export async function changePreferences(
   unit.put(userAt(recipientKeyOf(user.id)), user);
   for (const [channel, key] of addressKeys(services, user)) {
     const record = await unit.get(addressAt(key));
-    if (!record?.opt_outs) continue;
+    if (!record?.opt_outs || (channel === 'email' && !user.email_verified)) continue;
     record.opt_outs = record.opt_outs.filter((category) => asked[category]?.[channel] !== true);
     unit.put(addressAt(key), record);
   }

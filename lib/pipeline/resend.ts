@@ -13,7 +13,7 @@ import type { Services } from './services.js';
 function settleInbox(original: Notification, copy: Notification): void {
   if (original.event_id === undefined || !copy.channels.in_app) return;
   if (original.channels.in_app?.status === 'suppressed' && !original.inbox_passed_on) {
-    original.inbox_passed_on = true;
+    original.inbox_passed_on = copy.id;
     return;
   }
   delete copy.channels.in_app;

@@ -1,10 +1,15 @@
-import type { CaseFile } from './case-file.js';
+import { advance } from './advance.js';
+import { CaseFile } from './case-file.js';
 import { removeItem } from './inbox.js';
 
 /** Takes the item out of the inbox, stops what has not gone, and forgets what was written. */
-export async function retract({ unit, notification }: CaseFile): Promise<void> {
+export async function retract({ services, unit, notification }: CaseFile): Promise<void> {
   notification.cancelled_at ??= unit.now;
   notification.retracted_at ??= unit.now;
   notification.data = '{}';
   await removeItem(unit, notification.id);
+  const heir = notification.inbox_passed_on && (await CaseFile.open(services, unit, notification.inbox_passed_on));
+  if (!heir) return;
+  await retract(heir);
+  await advance(heir);
 }

@@ -1,5 +1,5 @@
 import { type ConsentEntry, withConsent } from '../domain/consent.js';
-import { notFound, unavailable } from '../domain/errors.js';
+import { conflict, notFound, type Refusal } from '../domain/errors.js';
 import { digestOf, newId, type RecipientKey, recipientKeyOf } from '../domain/ids.js';
 import type { User } from '../domain/user.js';
 import { addressKeyOf, holderAt } from '../store/addresses.js';
@@ -9,6 +9,13 @@ import type { Services } from './services.js';
 
 export const addressesOf = (user: User | undefined): string[] =>
   [user?.email, user?.phone].filter((address) => address !== undefined);
+
+/** Anyone can type in someone else's email, so an unverified one gives no claim on what is kept under it. */
+export const provenAddressesOf = (user: User | undefined): string[] =>
+  addressesOf(user).filter((address) => address !== user?.email || user.email_verified);
+
+export const beingErased = (): Refusal =>
+  conflict('being_erased', 'This user is being erased. Try again when that is done.');
 
 function existing(user: User | undefined): User {
   if (!user || user.erasing) throw notFound('No user has this id. Save them first with PUT /v1/users/{id}.');
@@ -35,7 +42,7 @@ export async function savedUser(unit: Unit, recipient: RecipientKey): Promise<Us
 
 export async function userOrNew(unit: Unit, id: string): Promise<User> {
   const user = await unit.get(userAt(recipientKeyOf(id)));
-  if (user?.erasing) throw unavailable('This user is being erased. Try again when that is done.');
+  if (user?.erasing) throw beingErased();
   return user ?? { id, created_at: unit.now };
 }
 

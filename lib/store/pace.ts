@@ -1,7 +1,8 @@
 // A line whose places are a fixed time apart. Its row holds only the time of the next free place.
 import { UpdateCommand, type UpdateCommandInput } from '@aws-sdk/lib-dynamodb';
-import { FORMAT_VERSION } from './rows.js';
+import { FORMAT_VERSION, type RowKey } from './rows.js';
 import type { Table } from './table.js';
+import type { Unit } from './unit.js';
 
 export interface Line {
   name: string;
@@ -21,6 +22,10 @@ const GROUP_MILLISECONDS = 1_000;
 /** Where this process last saw each line end. A failed write is billed, so the likelier one is tried first. */
 const knownEnds = new Map<string, number>();
 
+const keyOf = (name: string): RowKey => ({ pk: `PACE#${name}`, sk: 'PACE' });
+
+export const emptyLine = (unit: Unit, name: string): void => unit.discard(keyOf(name));
+
 async function takePlaces(table: Table, line: Line, count: number): Promise<number | undefined> {
   const [now, length] = [Date.now(), count * line.gap];
   const start = now + line.shortestWait;
@@ -37,7 +42,7 @@ async function takePlaces(table: Table, line: Line, count: number): Promise<numb
   // If another worker begins the line first, there is then one to join.
   for (const change of (knownEnds.get(line.name) ?? 0) < start ? [begin, join] : [join, begin, join]) {
     try {
-      const Key = { pk: `PACE#${line.name}`, sk: 'PACE' };
+      const Key = keyOf(line.name);
       const input = { TableName: table.name, Key, ReturnValues: 'UPDATED_NEW' as const, ...change };
       const end: number = (await table.client.send(new UpdateCommand(input))).Attributes?.free_at;
       knownEnds.set(line.name, end);

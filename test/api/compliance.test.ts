@@ -133,6 +133,17 @@ describe('a person’s data', () => {
     });
   });
 
+  test('does not include the people they invited, or the mail of an address they have not verified', async () => {
+    const user = await createUser(belfry, { email: 'victim@example.com', email_verified: false });
+    const invitation = await send('invite', { email: 'victim@example.com' });
+    await send('invite', { email: 'guest@example.com' }, { actor: user.id });
+    const exported = await ok(belfry, 'GET', `${user.path}/export`);
+    expect([exported.notifications.length, exported.authored.length]).toEqual([0, 1]);
+    expect(JSON.stringify(exported)).not.toContain('guest@');
+    await ok(belfry, 'DELETE', user.path);
+    expect((await belfry.request('GET', `/v1/notifications/${invitation.id}`)).status).toBe(200);
+  });
+
   test('is erased in full when the request dies halfway', async () => {
     const user = await createUser(belfry, { id: 'halfway-id' });
     await Promise.all(times(10, () => send('order_receipt', user.id)));

@@ -60,6 +60,13 @@ describe('a bad send is refused and stores nothing', () => {
       'to.id',
       'only to users',
     ],
+    [
+      'numbers that grow when written out',
+      `{"template": "risk_alert", "to": "ada", "data": {"detail": [${'1e15,'.repeat(30_000)}1]}}`,
+      413,
+      undefined,
+      'written out',
+    ],
     ['300 KB', receipt({ data: { note: 'x'.repeat(300_000) } }), 413, undefined, '262144'],
     ['deep nesting', `{"data": {"detail": ${'['.repeat(50_000)}${']'.repeat(50_000)}}}`, 422, 'data.detail', 'nested'],
   ])('%s', (_, body, status, field, words) => expectRefusal(['POST', '/v1/notifications', body], status, field, words));
@@ -109,6 +116,15 @@ describe('keys', () => {
     expect(await stored()).not.toContain(key);
     await ok(belfry, 'DELETE', `/v1/keys/${id}`);
     await expectRefusal(sendWith(key), 401, undefined, 'revoked');
+  });
+
+  test('a key that is limited to some templates cannot redirect or read the others', async () => {
+    const { key } = await makeKey({ scopes: ['send', 'manage'], templates: ['order_receipt'] });
+    const redirect = receipt({ to: { id: 'ada', email: 'elsewhere@example.com', email_verified: true } });
+    await expectRefusal(['POST', '/v1/notifications', redirect, { key }], 403, 'to.email');
+    await expectRefusal(['POST', '/v1/users/ada/token', undefined, { key }], 403);
+    const renamed = receipt({ to: { id: 'ada', name: 'Ada' } });
+    expect((await belfry.request('POST', '/v1/notifications', renamed, { key })).status).toBe(202);
   });
 
   test('a key does only what its scopes and templates allow', async () => {

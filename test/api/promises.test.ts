@@ -150,6 +150,17 @@ describe('the inbox gets each event exactly once', () => {
     expect(await outcomes(await ok(belfry, 'POST', `/v1/notifications/${id}/resend`))).toEqual({ email: 'sent' });
   });
 
+  test('retracting an event takes the item that a resend brought', async () => {
+    const user = await createUser(belfry);
+    await ok(belfry, 'PUT', `${user.path}/legal-hold`, { reason: 'Case 12' });
+    const { id } = await send('order_receipt', user.id, { event_id: 'paid' });
+    await ok(belfry, 'DELETE', `${user.path}/legal-hold`);
+    expect((await outcomes(await ok(belfry, 'POST', `/v1/notifications/${id}/resend`))).in_app).toBe('delivered');
+    await ok(belfry, 'POST', `${user.path}/events/paid/retract`);
+    const { token: key } = await ok(belfry, 'POST', `${user.path}/token`);
+    expect((await belfry.request('GET', '/v1/me/inbox', undefined, { key })).body.items).toEqual([]);
+  });
+
   test('an Idempotency-Key replays the first answer for 24 hours, and refuses another body', async () => {
     const { template, to, data } = requestFor('order_receipt', (await createUser(belfry)).id);
     const post = (body: object) =>

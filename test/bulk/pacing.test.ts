@@ -1,6 +1,6 @@
 import { beforeEach, describe, expect, test } from 'vitest';
-import { belfryForFile, createUser } from '../support/belfry.js';
-import { sendsOn, tally } from '../support/sends.js';
+import { belfryForFile, createUser, ok } from '../support/belfry.js';
+import { requestFor, sendsOn, tally, times } from '../support/sends.js';
 import { broadcastsOn } from './support.js';
 
 const belfry = belfryForFile();
@@ -48,6 +48,17 @@ describe('under a quota that the provider enforces, a broadcast', () => {
     expect(mostWithin(DAY, mail)).toBe(16);
   });
 
+  test('that is cancelled does not hold up the next', async () => {
+    await belfry.local('POST', 'quota', { channel: 'email', per_second: 1 });
+    const [mistaken, mended] = [await topicOf(60), await topicOf(16)];
+    const { id } = await broadcast('order_receipt', mistaken.topic);
+    await belfry.settle();
+    await ok(belfry, 'POST', `/v1/broadcasts/${id}/cancel`);
+    await broadcast('order_receipt', mended.topic);
+    await belfry.advance(45);
+    expect(await mailTo(mended.ids)).toHaveLength(16);
+  });
+
   test('uses up no retry when it is throttled all the same', async () => {
     await belfry.local('POST', 'quota', { channel: 'email' });
     const { topic, ids } = await topicOf(1);
@@ -56,4 +67,22 @@ describe('under a quota that the provider enforces, a broadcast', () => {
     await belfry.advance(3_600);
     expect(tally((await mailTo(ids)).map(({ outcome }) => outcome))).toEqual({ rejected: 6, accepted: 1 });
   });
+});
+
+test('a batch of receipts beyond the provider’s rate goes in full, and is not taken for an outage', async () => {
+  await belfry.local('POST', 'quota', { channel: 'email', per_second: 2 });
+  const users = times(30, (index) => ({
+    id: `buyer-${index}`,
+    email: `buyer-${index}@example.com`,
+    email_verified: true,
+  }));
+  await ok(belfry, 'POST', '/v1/notifications/batch', {
+    notifications: users.map((to) => requestFor('order_receipt', to)),
+  });
+  await belfry.advance(1);
+  expect((await ok(belfry, 'GET', '/v1/status')).pauses).toEqual([]);
+  expect(await resetOutcome()).toBe('sent');
+  await belfry.advance(600);
+  const accepted = await belfry.outbox({ outcome: 'accepted' });
+  expect(accepted.filter(({ to }) => to.startsWith('buyer-'))).toHaveLength(30);
 });

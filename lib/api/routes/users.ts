@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { liftBounce } from '../../domain/address.js';
-import { conflict, invalid } from '../../domain/errors.js';
+import { conflict, forbidden, invalid } from '../../domain/errors.js';
 import { recipientKeyOf } from '../../domain/ids.js';
 import { withProfile } from '../../domain/profile.js';
 import { changeAddress } from '../../pipeline/blocks.js';
@@ -27,7 +27,10 @@ async function verifyEmail(services: Services, userId: string): Promise<UserView
     if (user.email !== email)
       throw conflict('email_changed', 'The user’s email changed meanwhile. Verify the new one.');
     user.email_verified = true;
-    await changeAddress(services, unit, { channel: 'email', address: email }, (record) => liftBounce(record, unit.now));
+    await changeAddress(services, unit, { channel: 'email', address: email }, (record) => {
+      liftBounce(record, unit.now);
+      delete record.erased;
+    });
     return viewUser(user);
   });
 }
@@ -97,7 +100,11 @@ export const USER_ROUTES: Route[] = [
     summary: 'Make a token for /v1/me, for any id, saved or not',
     access: MANAGE,
     body: z.strictObject({ expires_in: optional(z.int().min(60).max(TOKEN_SECONDS.longest)) }),
-    handle: ({ services, params, body }) => issueToken(services, params.id, body.expires_in),
+    handle({ services, key, params, body }) {
+      if (key.templates)
+        throw forbidden('A user token opens the whole inbox, so a key that is limited cannot make one.');
+      return issueToken(services, params.id, body.expires_in);
+    },
   }),
   route({
     id: 'signOut',
