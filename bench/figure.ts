@@ -5,6 +5,8 @@ export interface Options {
   node: string;
   /** Shrinks the long parts. */
   quick: boolean;
+  /** The size of the broadcast that urgent mail must pass. */
+  recipients?: number;
 }
 
 export interface Figure {

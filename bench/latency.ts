@@ -10,7 +10,8 @@ const PER_SECOND = 14;
 /** Not a whole second, so that the urgent mail falls at every point of the broadcast's rhythm. */
 const GAP_SECONDS = 1.37;
 const TURNS_PER_SEND = 40;
-const URGENT_USERS = 100;
+/** Enough that no one meets the burst limit. */
+const URGENT_USERS = 300;
 
 /**
  * The clock moves in turns, and only while some call is in flight. So a yield to the event loop is free on an idle
@@ -40,9 +41,8 @@ async function urgentDelays(runtime: Runtime, goesOn: (sent: number) => boolean)
   return (await Promise.all(sends)).map(({ id, created_at }) => (sentAt.get(id) ?? Infinity) - Date.parse(created_at));
 }
 
-export const latency: Part = ({ quick }) =>
+export const latency: Part = ({ quick, recipients = quick ? 1_000 : 20_000 }) =>
   withRuntime({ workMovesClock: true }, async (runtime) => {
-    const recipients = quick ? 1_000 : 20_000;
     const { core, outbox } = runtime.cloud;
     await eachOf(range(URGENT_USERS), (user) => addUser(runtime, user));
     addSubscribers(runtime, 'news', range(recipients, URGENT_USERS));

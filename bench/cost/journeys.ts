@@ -17,7 +17,7 @@ export const JOURNEYS = {
   email: { name: 'Transactional email with its receipt', send: invite, extras: [], calls: 1 },
   marketing: { name: 'Marketing email with its receipt', send: news, extras: ['marketing'], calls: 1 },
   inApp: { name: 'In-app', send: like, extras: [], calls: 0 },
-  ladder: { name: 'Full reset ladder', send: reset, extras: ['phone'], calls: 3, waitSeconds: 30 },
+  ladder: { name: 'Full reset ladder', send: reset, extras: ['phone'], calls: 3, waitSeconds: 35 },
 } satisfies Record<string, Journey>;
 
 /** Longer than any of the example's templates lives. */

@@ -65,6 +65,7 @@ const sms = z.discriminatedUnion(
         /^(\+[1-9]\d{6,14}|\d{5,6}|(phone|pool)-\w+|arn:[\w-]+:sms-voice:\S+|(?=.*[A-Za-z])[A-Za-z\d-]{1,11})$/,
         'write a number with + and digits only (+18005550100), a sender id, or the id or ARN of a number or pool',
       ),
+      optOutList: matching(/^([\w-]{1,64}|arn:\S+)$/, "write the list's name or ARN").optional(),
       perSecond,
     }),
     z.strictObject({

@@ -1,0 +1,24 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { startRuntime } from '../../lib/local/index.js';
+import { createUser, ok, START } from '../support/belfry.js';
+
+test('bulk mail keeps to the provider’s rate, and is decided afresh after waiting its turn', async () => {
+  const belfry = await startRuntime({ clock: START, workMovesClock: true, seed: 1 });
+  onTestFinished(() => belfry.stop());
+  await belfry.local('POST', 'quota', { channel: 'email', per_second: 3 });
+  const newUser = () => createUser(belfry, { phone: null, devices: 0, marketing: true });
+  const users = await Promise.all(Array.from({ length: 10 }, newUser));
+  const notifications = users.map(({ id }) => ({ template: 'product_news', to: id, data: { headline: 'News' } }));
+
+  // Everyone opts out as the fifth goes, while the senders of the other five are asleep.
+  let calls = 0;
+  belfry.hooks.intercept = ({ operation }) => {
+    const off = { categories: { marketing: { email: false } } };
+    if (operation === 'SendEmail' && ++calls === 5)
+      for (const { path } of users) void belfry.request('PUT', `${path}/preferences`, off);
+    return 'proceed';
+  };
+  await ok(belfry, 'POST', '/v1/notifications/batch', { notifications });
+  await belfry.advance(60);
+  expect((await belfry.outbox()).map(({ outcome }) => outcome)).toEqual(Array(5).fill('accepted'));
+});
