@@ -1,4 +1,4 @@
-import { digestOf, type RecipientKey } from './ids.js';
+import { type RecipientKey, shortHash } from './ids.js';
 import type { Notification } from './notification.js';
 import type { Instant } from './time.js';
 
@@ -37,7 +37,7 @@ const MAX_MARKS = 200;
 export function foldIn(draft: DigestDraft, item: Notification): void {
   draft.total += 1;
   const { article_id } = JSON.parse(item.data) as { article_id?: unknown };
-  const key = digestOf(item.template, item.template_version, article_id);
+  const key = shortHash(item.template, item.template_version, article_id);
   let group = draft.groups.find((candidate) => candidate.key === key);
   if (!group) {
     if (draft.groups.length === MAX_LINES) return;
@@ -45,7 +45,7 @@ export function foldIn(draft: DigestDraft, item: Notification): void {
     draft.groups.push(group);
   }
   group.count += 1;
-  const mark = digestOf(item.actor).slice(0, 8);
+  const mark = shortHash(item.actor).slice(0, 8);
   if (item.actor === undefined || group.actor_marks.includes(mark)) return;
   group.actor_count += 1;
   if (group.actor_marks.length < MAX_MARKS) group.actor_marks.push(mark);

@@ -1,6 +1,6 @@
 // What one write to a notification sets off. The store asks whether there is anything; the dispatcher does it.
 import { CHANNELS, type Channel, PROVIDER_CHANNELS, type ProviderChannel } from '../spec/compiled.js';
-import { digestOf } from './ids.js';
+import { shortHash } from './ids.js';
 import { type ChannelState, hasReached, type Notification, userIdOf } from './notification.js';
 import type { Counter } from './statistics.js';
 import type { StatusEvent, StatusEventType } from './status-event.js';
@@ -84,7 +84,7 @@ export function statusEventOf(
   const { id, template, template_version, category, tenant } = notification;
   const about = { notification_id: id, user_id: userIdOf(notification), template, template_version, category, tenant };
   return {
-    id: `evt_${digestOf(id, channel, type)}`,
+    id: `evt_${shortHash(id, channel, type)}`,
     type,
     timestamp,
     data: { ...about, channel, status, suppression_reason, suppression_detail },

@@ -8,14 +8,14 @@ export type RecipientKey = string;
 export const KEY_LENGTH = 24;
 
 /** A short hash. It has nothing to do with digest emails. */
-export const digestOf = (...parts: unknown[]): string =>
+export const shortHash = (...parts: unknown[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, KEY_LENGTH);
 
-export const recipientKeyOf = (userId: string): RecipientKey => digestOf('user', userId);
+export const recipientKeyOf = (userId: string): RecipientKey => shortHash('user', userId);
 
 /** Spreads keys evenly and always the same way. */
 export const bucketOf = (key: string, buckets: number): number =>
-  Number.parseInt(digestOf(key).slice(0, 8), 16) % buckets;
+  Number.parseInt(shortHash(key).slice(0, 8), 16) % buckets;
 
 const nextUlid = monotonicFactory();
 

@@ -86,7 +86,7 @@ export interface Job {
   paced?: boolean;
   /** Tests a channel that paused itself. */
   probe?: boolean;
-  /** Digests of the push tokens that are left to try. */
+  /** Hashes of the push tokens that are left to try. */
   tokens?: string[];
 }
 

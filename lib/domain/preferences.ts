@@ -1,6 +1,6 @@
 import { type Category, CHANNELS, type Channel, type CompiledSpec, type TemplatePolicy } from '../spec/compiled.js';
-import { suggest } from '../spec/nearest.js';
 import { invalid } from './errors.js';
+import { nameAmong } from './names.js';
 
 export type CategoryChoices = Record<string, Partial<Record<Channel, boolean>>>;
 
@@ -41,22 +41,14 @@ export const optOutsOn = (channel: Channel, preferences: Preferences | undefined
     .filter(([, choices]) => choices[channel] === false)
     .map(([category]) => category);
 
-/** Reads a name whatever its letter case, or says which names there are. */
-export function oneOf<Name extends string>(given: string, names: readonly Name[], what: string, field: string): Name {
-  const typed = given.trim().toLowerCase();
-  const found = names.find((name) => name.toLowerCase() === typed);
-  if (found) return found;
-  throw invalid(field, `Unknown ${what}. ${suggest(typed, names)}`);
-}
-
 export function withPreferences(spec: CompiledSpec, present: Preferences = {}, change: PreferencesChange): Preferences {
   const categories = structuredClone(present.categories ?? {});
   for (const [typedName, choices] of Object.entries(change.categories ?? {})) {
-    const name = oneOf(typedName, Object.keys(spec.categories), 'category', `categories.${typedName}`);
+    const name = nameAmong(typedName, Object.keys(spec.categories), 'category', `categories.${typedName}`);
     const category = spec.categories[name] as Category;
     for (const [typedChannel, wanted] of Object.entries(choices)) {
       const field = `categories.${typedName}.${typedChannel}`;
-      const channel = oneOf(typedChannel, CHANNELS, 'channel', field);
+      const channel = nameAmong(typedChannel, CHANNELS, 'channel', field);
       if (!isMandatory(category)) categories[name] = { ...categories[name], [channel]: wanted };
       else if (!wanted) throw invalid(field, `"${name}" is a ${category.kind} category and cannot be switched off.`);
     }

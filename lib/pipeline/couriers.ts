@@ -1,5 +1,5 @@
 // What differs between channels on the way out: the message that each provider takes.
-import { digestOf } from '../domain/ids.js';
+import { shortHash } from '../domain/ids.js';
 import type { Job } from '../domain/notification.js';
 import { secondsBetween } from '../domain/time.js';
 import type { EmailProvider, PushProvider, Quota, SendResult, SmsProvider } from '../providers/types.js';
@@ -39,14 +39,14 @@ export function emailCourier(primary: EmailProvider, standby?: EmailProvider): C
       const settings = required(services.settings.email, 'email');
       const own = settings.senders?.[policy.category.name];
       const link = unsubscribeUrl(file);
-      const untracked = policy.category.kind === 'security' ? 'untracked' : 'tracked';
+      const tracking = policy.category.kind === 'security' ? 'untracked' : 'tracked';
       const message = {
         ...render('email', version, { ...input, unsubscribeUrl: link }),
         notificationId: notification.id,
         from: own?.from ?? settings.from,
         replyTo: own?.replyTo ?? settings.replyTo,
         to: recipient.email as string,
-        tracking: policy.verification ? 'verification' : untracked,
+        tracking: policy.verification ? 'verification' : tracking,
         unsubscribeUrl: link,
         attachments: notification.attachments,
       } as const;
@@ -89,7 +89,7 @@ export function pushCourier(provider: PushProvider): Courier {
         timeToLiveSeconds: secondsLeft(file),
       };
       return (recipient.devices ?? [])
-        .filter(({ token }) => job.tokens?.includes(digestOf(token)) ?? true)
+        .filter(({ token }) => job.tokens?.includes(shortHash(token)) ?? true)
         .map(({ token }) => ({ to: token, make: () => provider.send({ ...message, token }) }));
     },
   };

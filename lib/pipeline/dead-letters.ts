@@ -69,7 +69,7 @@ export async function listDeadLetters(queue: DeadLetterQueue, QueueUrl: string):
 
 async function sendBack(services: Services, queue: DeadLetterQueue, body: string): Promise<void> {
   if (queue === 'email') await reviveEmail(services, JSON.parse(body).id);
-  // A stream's dead letter only points at records. Their own deadlines have already taken up their work.
+  // A stream's dead letter only points at records. Deadlines take up their sends; their counts and events are lost.
   else if (queue !== 'stream')
     await sendAll([{ queue: required(services.settings[`${queue}Queue`], `${queue}Queue`), body }]);
 }

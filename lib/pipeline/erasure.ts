@@ -2,7 +2,7 @@
 import type { AddressChannel } from '../domain/address.js';
 import type { ConsentEntry } from '../domain/consent.js';
 import { conflict } from '../domain/errors.js';
-import { digestOf, type RecipientKey, recipientKeyOf } from '../domain/ids.js';
+import { type RecipientKey, recipientKeyOf, shortHash } from '../domain/ids.js';
 import type { Notification } from '../domain/notification.js';
 import { MINUTE, plus } from '../domain/time.js';
 import { addressKeyOf, consentProofAt } from '../store/addresses.js';
@@ -56,7 +56,7 @@ function eraseRow(services: Services, row: Row): Promise<void> {
     const { address, ...proof } = valueIn<ConsentEntry>(row);
     if (address === undefined) return;
     unit.overwrite(
-      consentProofAt(addressKeyOf(services.keyring, address), `${proof.obtained_at}#${digestOf(row.sk)}`),
+      consentProofAt(addressKeyOf(services.keyring, address), `${proof.obtained_at}#${shortHash(row.sk)}`),
       proof,
     );
     await withhold(services, unit, address);

@@ -2,9 +2,10 @@
 import { normalizeEmail } from '../domain/email-address.js';
 import { invalid, Refusal, tooLarge } from '../domain/errors.js';
 import { type RecipientKey, recipientKeyOf } from '../domain/ids.js';
+import { nameAmong } from '../domain/names.js';
 import type { BareAddress, Notification } from '../domain/notification.js';
 import { normalizeCountry, normalizePhone } from '../domain/phone.js';
-import { channelsOf, oneOf } from '../domain/preferences.js';
+import { channelsOf } from '../domain/preferences.js';
 import type { ProfileChange } from '../domain/profile.js';
 import { DAY, type Instant, instantOf, plus } from '../domain/time.js';
 import type { Template, TemplateVersion } from '../spec/compiled.js';
@@ -66,7 +67,7 @@ function bareAddressee(
   if (!phone || email) throw invalid('to', '`to` needs an id, or else either an email or a phone.');
   if (!consent) throw invalid('to.consent', 'A bare number needs `consent: {source}`, to say where it was collected.');
   const parsed = normalizePhone(phone, country ? normalizeCountry(country, 'to.country') : undefined, 'to.phone');
-  const consentSource = oneOf(consent.source, spec.consentSources, 'consent source', 'to.consent.source');
+  const consentSource = nameAmong(consent.source, spec.consentSources, 'consent source', 'to.consent.source');
   return { ...at(parsed.number, { phone: parsed.number, country: parsed.country }), consentSource };
 }
 

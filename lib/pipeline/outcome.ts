@@ -1,5 +1,5 @@
 // What follows from a provider's answer. This is where the channels' promises differ.
-import { digestOf, recipientOf } from '../domain/ids.js';
+import { recipientOf, shortHash } from '../domain/ids.js';
 import { backoffSeconds, enqueue, giveUp, hasCallsLeft, MAX_CALLS } from '../domain/jobs.js';
 import {
   type Attempt,
@@ -72,7 +72,7 @@ function afterPush({ notification, unit }: CaseFile, job: Job, replies: Reply[])
     endChannel(notification, 'push', 'failed');
     return;
   }
-  job.tokens = again.map(({ to }) => digestOf(to));
+  job.tokens = again.map(({ to }) => shortHash(to));
   enqueue(notification, 'push', unit.now, { until: plus(unit.now, PUSH_RETRY_SECONDS) });
 }
 

@@ -1,5 +1,5 @@
 import type { AddressChannel } from '../domain/address.js';
-import { digestOf, newId, recipientKeyOf } from '../domain/ids.js';
+import { newId, recipientKeyOf, shortHash } from '../domain/ids.js';
 import {
   channelsOfCategory,
   isMandatory,
@@ -31,7 +31,7 @@ export function reportUnsubscribed(
   data: { user_id?: string; category?: string; channel: Channel },
 ): void {
   if (!settings.publishesEvents) return;
-  const id = `evt_${digestOf(newId(unit.now))}`;
+  const id = `evt_${shortHash(newId(unit.now))}`;
   unit.put(statusEventAt(id), { event: { id, type: 'unsubscribed', timestamp: unit.now, data } });
 }
 

@@ -1,6 +1,6 @@
 import { type ConsentEntry, withConsent } from '../domain/consent.js';
 import { conflict, notFound, type Refusal } from '../domain/errors.js';
-import { digestOf, newId, type RecipientKey, recipientKeyOf } from '../domain/ids.js';
+import { newId, type RecipientKey, recipientKeyOf, shortHash } from '../domain/ids.js';
 import type { User } from '../domain/user.js';
 import { addressKeyOf, holderAt } from '../store/addresses.js';
 import type { Unit } from '../store/unit.js';
@@ -69,7 +69,7 @@ export async function recordConsent(
 ): Promise<ConsentEntry> {
   const recipient = recipientKeyOf(user.id);
   const contentOf = ({ action, channel, scope, source, written, address }: ConsentEntry): string =>
-    digestOf(action, channel, scope, source, written, address);
+    shortHash(action, channel, scope, source, written, address);
   const sameDate = isDated ? await consentsDated(unit.table, recipient, entry.obtained_at) : [];
   const recorded = sameDate.find((other) => contentOf(other) === contentOf(entry));
   if (recorded) return recorded;

@@ -75,7 +75,10 @@ export const settingsSchema = options({
     /** The entry of `templates` that wraps the lines. */
     template: z.string().default('digest'),
   }).optional(),
-  consentSources: z.array(words).min(1, 'Name at least one.').default(['signup_form', 'account_settings']),
+  consentSources: z
+    .array(words.refine((name) => !name.includes(','), 'Leave the comma out of its name.'))
+    .min(1, 'Name at least one.')
+    .default(['signup_form', 'account_settings']),
   retentionDays: count.default(90),
   sms: options({
     dailyBudget: quota.optional(),

@@ -1,5 +1,5 @@
 // A daily quota is split into fixed allotments, so that it is exact without being one hot key.
-import { digestOf } from '../domain/ids.js';
+import { shortHash } from '../domain/ids.js';
 import { DAY, dayOf } from '../domain/time.js';
 import { shardsOf } from './query.js';
 import { epochSeconds, FORMAT_VERSION, type Slot } from './rows.js';
@@ -22,7 +22,7 @@ export class DailyQuota {
     name: string,
     limit: number,
   ) {
-    this.id = `${digestOf(name)}#${dayOf(unit.now)}`;
+    this.id = `${shortHash(name)}#${dayOf(unit.now)}`;
     const count = Math.min(MAX_ALLOTMENTS, Math.max(1, Math.floor(limit / SMALLEST_ALLOTMENT)));
     this.allotments = shardsOf(count).map((shard) => Math.floor((limit + shard) / count));
   }

@@ -6,7 +6,7 @@ import { nameOf, type Row, type RowKey } from './rows.js';
 const KEYS_PER_CALL = 100;
 const MAX_TRIES = 8;
 
-export const pause = (attempt: number): Promise<void> => sleep(Math.random() * Math.min(5 * 2 ** attempt, 150));
+export const backOff = (attempt: number): Promise<void> => sleep(Math.random() * Math.min(5 * 2 ** attempt, 150));
 
 export function chunksOf<T>(items: T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
@@ -47,7 +47,7 @@ export class Reader {
       rows.push(...((answer.Responses?.[this.table] ?? []) as Row[]));
       left = (answer.UnprocessedKeys?.[this.table]?.Keys ?? []) as RowKey[];
       if (left.length === 0) return rows;
-      await pause(attempt);
+      await backOff(attempt);
     }
     throw unavailable('The table is too busy to read. Try again.');
   }

@@ -8,7 +8,7 @@ import {
 } from '@aws-sdk/lib-dynamodb';
 import { unavailable } from '../domain/errors.js';
 import { CLIENT_SETTINGS } from './client-settings.js';
-import { pause, Reader } from './reader.js';
+import { backOff, Reader } from './reader.js';
 import { isLive, type Row, type RowKey, type Slot, valueIn } from './rows.js';
 import { type Operation, Unit, type Write } from './unit.js';
 
@@ -66,7 +66,7 @@ export class Table {
       try {
         const result = await change(unit, attempt);
         if (await this.commit(unit)) return result;
-        await pause(attempt);
+        await backOff(attempt);
       } catch (error) {
         if (!(error instanceof StaleReads)) throw error;
       }

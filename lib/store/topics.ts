@@ -1,4 +1,4 @@
-import { bucketOf, digestOf, type RecipientKey } from '../domain/ids.js';
+import { bucketOf, type RecipientKey, shortHash } from '../domain/ids.js';
 import type { Instant } from '../domain/time.js';
 import type { Position, Range } from './query.js';
 import type { Slot } from './rows.js';
@@ -13,7 +13,7 @@ export interface Subscription {
 }
 
 export const subscribersOf = (topic: string, shard: number): Range => ({
-  partition: `TOPIC#${digestOf(topic)}#${shard}`,
+  partition: `TOPIC#${shortHash(topic)}#${shard}`,
   oldestFirst: true,
 });
 
@@ -33,7 +33,7 @@ export const ALL_TOPICS: Range = { partition: 'TOPICS' };
 
 export const topicAt = (topic: string): Slot<{ topic: string }> => ({
   pk: ALL_TOPICS.partition,
-  sk: digestOf(topic),
+  sk: shortHash(topic),
   kind: 'topic',
 });
 

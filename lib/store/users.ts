@@ -1,6 +1,6 @@
 // A user's own partition: the profile, the consent ledger, usage and the session.
 import type { ConsentEntry } from '../domain/consent.js';
-import { bucketOf, digestOf, type RecipientKey } from '../domain/ids.js';
+import { bucketOf, type RecipientKey, shortHash } from '../domain/ids.js';
 import type { Pool, Usage } from '../domain/limits.js';
 import { DAY, type Instant } from '../domain/time.js';
 import type { User } from '../domain/user.js';
@@ -27,7 +27,7 @@ export function listUsers(table: Table, paging: Paging): Promise<Page<User>> {
 }
 
 export const deviceOwnerAt = (token: string): Slot<{ owner: RecipientKey }> => ({
-  pk: `DEVICE#${digestOf(token)}`,
+  pk: `DEVICE#${shortHash(token)}`,
   sk: 'OWNER',
   kind: 'device_owner',
 });

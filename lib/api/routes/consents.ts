@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { CONSENT_SCOPES, type ConsentEntry } from '../../domain/consent.js';
 import { invalid } from '../../domain/errors.js';
 import { recipientKeyOf } from '../../domain/ids.js';
-import { oneOf as nameAmong } from '../../domain/preferences.js';
+import { nameAmong } from '../../domain/names.js';
 import { earliest, MINUTE, plus } from '../../domain/time.js';
 import { addressOn } from '../../domain/user.js';
 import type { Services } from '../../pipeline/services.js';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { forbidden, notFound } from '../../domain/errors.js';
-import { oneOf } from '../../domain/preferences.js';
+import { nameAmong } from '../../domain/names.js';
 import { countDeadLetters, listDeadLetters, redrive } from '../../pipeline/dead-letters.js';
 import type { Services } from '../../pipeline/services.js';
 import { DEAD_LETTER_QUEUES, type DeadLetterQueue } from '../../spec/wiring.js';
@@ -8,7 +8,7 @@ import { optional } from '../fields.js';
 import { MANAGE, READ, type Route, route } from '../route.js';
 
 function deadLetterQueue({ settings }: Services, typed: string): [DeadLetterQueue, string] {
-  const name = oneOf(typed, DEAD_LETTER_QUEUES, 'dead-letter queue', 'queue');
+  const name = nameAmong(typed, DEAD_LETTER_QUEUES, 'dead-letter queue', 'queue');
   const url = settings.deadLetterQueues?.[name];
   if (!url) throw notFound(`This deployment has no ${name} queue.`);
   return [name, url];

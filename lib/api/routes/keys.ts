@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { forbidden, notFound } from '../../domain/errors.js';
-import { oneOf as nameAmong } from '../../domain/preferences.js';
+import { nameAmong } from '../../domain/names.js';
 import { type ApiKey, addKey, listKeys, newKeySecret, revokeKey, SCOPES } from '../../store/api-keys.js';
 import { oneOf, optional, text } from '../fields.js';
 import { list, pagingQuery } from '../paging.js';

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { invalid, notFound } from '../../domain/errors.js';
 import { recipientKeyOf, recipientOf } from '../../domain/ids.js';
 import type { Inbox } from '../../domain/inbox.js';
-import { oneOf } from '../../domain/preferences.js';
+import { nameAmong } from '../../domain/names.js';
 import { update } from '../../pipeline/advance.js';
 import { archive, type Marked, mark, readAll } from '../../pipeline/inbox.js';
 import { listInbox } from '../../pipeline/inbox-view.js';
@@ -61,7 +61,7 @@ export const ME_ROUTES: Route[] = [
       const { services, userId, query } = call;
       if (query.unread && query.archived) throw invalid('unread', 'Archived items are all read. Leave out unread.');
       const recipient = recipientKeyOf(userId);
-      const type = query.type && oneOf(query.type, Object.keys(services.spec.templates), 'type', 'type');
+      const type = query.type && nameAmong(query.type, Object.keys(services.spec.templates), 'type', 'type');
       const filter = { ...query, type };
       return list(call, `inbox:${recipient}`, (paging) => listInbox(services, recipient, filter, paging));
     },

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Controls, PauseTarget } from '../../domain/controls.js';
 import { forbidden } from '../../domain/errors.js';
-import { oneOf } from '../../domain/preferences.js';
+import { nameAmong } from '../../domain/names.js';
 import { countDeadLetters } from '../../pipeline/dead-letters.js';
 import { pause, resume } from '../../pipeline/pauses.js';
 import { CHANNELS } from '../../spec/compiled.js';
@@ -17,7 +17,7 @@ function targetOf(templates: string[], key: ApiKey, given: string): PauseTarget 
   const typed = given.trim().toLowerCase();
   const explicit = templates.map((name) => `template:${name}`);
   const names = typed.startsWith('template:') ? explicit : [...CHANNELS, 'marketing', ...templates];
-  const name = oneOf(typed.replace(/^channel:/, ''), names, 'channel or template', 'target');
+  const name = nameAmong(typed.replace(/^channel:/, ''), names, 'channel or template', 'target');
   const channel = CHANNELS.find((candidate) => candidate === name);
   if (!channel && name !== 'marketing') {
     const template = name.replace('template:', '');

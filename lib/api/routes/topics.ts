@@ -1,4 +1,4 @@
-import { digestOf, recipientKeyOf } from '../../domain/ids.js';
+import { recipientKeyOf, shortHash } from '../../domain/ids.js';
 import { query, queryAcross, shardsOf } from '../../store/query.js';
 import {
   ALL_TOPICS,
@@ -60,7 +60,9 @@ export const TOPIC_ROUTES: Route[] = [
     handle(call) {
       const { topic } = call.params;
       const ranges = shardsOf(TOPIC_SHARDS).map((shard) => subscribersOf(topic, shard));
-      return list(call, `subscribers:${digestOf(topic)}`, (paging) => queryAcross(call.services.table, ranges, paging));
+      return list(call, `subscribers:${shortHash(topic)}`, (paging) =>
+        queryAcross(call.services.table, ranges, paging),
+      );
     },
   }),
   route({

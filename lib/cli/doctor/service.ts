@@ -33,7 +33,7 @@ export async function checkService(target: Target): Promise<Finding[]> {
   let mayRead = false;
   const key = await examine('API key', async () => {
     const { name, scopes } = await client.getOwnKey();
-    mayRead = scopes.includes('read');
+    mayRead = scopes.includes('read') || scopes.includes('manage');
     return ok(`${name}: ${scopes.join(', ')}`);
   });
   const sending = await examine('Sending', () => (mayRead ? checkSending(client) : skip('Needs a key that may read.')));

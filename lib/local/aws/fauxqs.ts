@@ -52,13 +52,14 @@ const OPERATIONS = [
   'PurgeQueue',
 ];
 
-const load = (path: string) => import(new URL(`sqs/${path}.js`, import.meta.resolve('fauxqs')).href);
+const load = <Export>(path: string, name: string): Promise<Export> =>
+  import(new URL(`sqs/${path}.js`, import.meta.resolve('fauxqs')).href).then((module) => module[name]);
 
 async function loadAction(operation: string): Promise<[string, Action]> {
   const name = operation.replace(/^./, (first) => first.toLowerCase());
-  return [operation, (await load(`actions/${name}`))[name]];
+  return [operation, await load<Action>(`actions/${name}`, name)];
 }
 
 export const actions = new Map(await Promise.all(OPERATIONS.map(loadAction)));
 
-export const SqsStore: { new (): Store; createMessage(body: string): Message } = (await load('sqsStore')).SqsStore;
+export const SqsStore = await load<{ new (): Store; createMessage(body: string): Message }>('sqsStore', 'SqsStore');
