@@ -21,6 +21,11 @@ const VARIANTS = Object.entries({
   return { name, app: App.of(stack)!, ...synth(props, stack) };
 });
 
+const LINT_EXCEPTIONS: [finding: RegExp, reason: string][] = [
+  [/^W3005 '\w+(Role|Domain)\w+' dependency already/, 'CDK itself writes these on roles and domains.'],
+  [/^E3002 .*'WarmUpConfiguration'/, 'It is in CDK’s CloudFormation schema, and newer than the one in cfn-lint 1.47.'],
+];
+
 /** Each is matched against `<rule> <construct path>`. */
 const NAG_EXCEPTIONS: [finding: RegExp, reason: string][] = [
   [/-L1 /, 'Node 24 is the runtime that the bundles are tested on.'],
@@ -54,11 +59,13 @@ const NAG_EXCEPTIONS: [finding: RegExp, reason: string][] = [
 describe.each(VARIANTS)('$name', ({ directory, ofType }) => {
   test('passes cfn-lint', () => {
     const templates = readdirSync(directory).filter((file) => file.endsWith('.template.json'));
-    const { error, status, stdout, stderr } = spawnSync('cfn-lint', ['--template', ...templates], {
+    const { error, stdout } = spawnSync('cfn-lint', ['--format', 'json', '--template', ...templates], {
       cwd: directory,
       encoding: 'utf8',
     });
-    expect({ error, stdout, status }, stderr).toEqual({ error: undefined, stdout: '', status: 0 });
+    expect(error).toBeUndefined();
+    const findings: string[] = JSON.parse(stdout).map(({ Rule, Message }: any) => `${Rule.Id} ${Message}`);
+    expect(findings.filter((finding) => !LINT_EXCEPTIONS.some(([allowed]) => allowed.test(finding)))).toEqual([]);
   });
 
   test("passes CDK's own validation", () => {
