@@ -5,7 +5,7 @@ import { earliest, type Instant, later, MINUTE, plus, secondsBetween } from './t
 
 /** Twice a sender's timeout. */
 const LEASE_SECONDS = 60;
-const LONGEST_QUEUE_DELAY = 15 * MINUTE;
+export const LONGEST_QUEUE_DELAY = 15 * MINUTE;
 /** A queue brings a message back after 3 minutes, so these pass only when that failed too. */
 const PATIENCE = { urgent: 5 * MINUTE, bulk: 30 * MINUTE, claim: 4 * MINUTE };
 

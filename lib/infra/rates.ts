@@ -1,6 +1,7 @@
 import { Duration } from 'aws-cdk-lib';
 import { ComparisonOperator, MathExpression, Metric } from 'aws-cdk-lib/aws-cloudwatch';
 import type { ProviderChannel, Template } from '../spec/compiled.js';
+import { directChannels } from '../spec/policy.js';
 import { METRIC_NAMESPACE, type TemplateMetricName } from '../spec/wiring.js';
 import type { Core } from './core.js';
 import type { Monitoring } from './monitoring.js';
@@ -57,9 +58,8 @@ export function watchReputation(core: Core, monitoring: Monitoring): void {
   monitoring.graph('Bounces and complaints (%)', bounces, percentOfEmail(core, 'Complained', Duration.days(1)));
 }
 
-function sendsTrackedEmail({ category, channels, ladder, verification }: Template): boolean {
-  const all = [...channels, ...(ladder?.rungs.flatMap((rung) => rung.channels) ?? [])];
-  return category.kind !== 'security' && !verification && all.includes('email');
+function sendsTrackedEmail(template: Template): boolean {
+  return template.category.kind !== 'security' && !template.verification && directChannels(template).includes('email');
 }
 
 export function graphEngagement(core: Core, monitoring: Monitoring): void {

@@ -16,17 +16,15 @@ import type { LadderStep } from './climb.js';
 import { eachOf, groupsOf } from './concurrency.js';
 import type { Ticket } from './deliver.js';
 import { tellConnections } from './live.js';
-import { type Message, trySending } from './queues.js';
+import { HANDOVER_TIMEOUTS, type Message, trySending } from './queues.js';
 import { type Report, report } from './reports.js';
 import { required, type Services } from './services.js';
 import { timerMessage } from './sweep.js';
 
-const sfn = new SFNClient({
-  requestHandler: { connectionTimeout: 1_000, requestTimeout: 5_000, throwOnRequestTimeout: true },
-});
+const sfn = new SFNClient({ requestHandler: HANDOVER_TIMEOUTS });
 
 /** Inbox items to a transaction. Each may take five writes, and 256 KB twice. */
-const LANDINGS = { most: 15, large: 100_000 };
+const LANDINGS = { most: 15, mostIfLarge: 3, largeData: 33_333 };
 
 interface Work extends Report {
   index: number;
@@ -73,8 +71,8 @@ async function startLadder(
 
 /** Inserts items that ingest could not win the count for, many to one change of the count. */
 async function landTogether(services: Services, neighbours: Work[]): Promise<void> {
-  const isLarge = neighbours.some(({ notification }) => notification.data.length > LANDINGS.large / 3);
-  for (const chunk of chunksOf(neighbours, isLarge ? 3 : LANDINGS.most)) {
+  const isLarge = neighbours.some(({ notification }) => notification.data.length > LANDINGS.largeData);
+  for (const chunk of chunksOf(neighbours, isLarge ? LANDINGS.mostIfLarge : LANDINGS.most)) {
     await services.table.transact(async (unit) => {
       const files = await Promise.all(chunk.map(({ notification }) => CaseFile.open(services, unit, notification.id)));
       for (const file of files) {

@@ -54,9 +54,8 @@ async function notify(
     // The template's own deduplication field may have found an earlier send.
     return notification.broadcast_id === id ? resultOf(notification) : { outcome: 'duplicate' };
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
     // A deploy has removed the template or changed its data, or the subscriber is being erased.
-    if (error.status < 500) return { outcome: 'refused' };
+    if (error instanceof Refusal && error.status < 500) return { outcome: 'refused' };
     throw error;
   }
 }

@@ -1,12 +1,13 @@
 import { SendMessageBatchCommand, SQSClient } from '@aws-sdk/client-sqs';
-import { type Instant, instantOf, MINUTE, secondsBetween } from '../domain/time.js';
+import { LONGEST_QUEUE_DELAY } from '../domain/jobs.js';
+import { type Instant, instantOf, secondsBetween } from '../domain/time.js';
 import { chunksOf } from '../store/reader.js';
 import { describeError, logger } from '../telemetry.js';
 import { eachOf, groupsOf } from './concurrency.js';
 
-export const sqs = new SQSClient({
-  requestHandler: { connectionTimeout: 1_000, requestTimeout: 5_000, throwOnRequestTimeout: true },
-});
+export const HANDOVER_TIMEOUTS = { connectionTimeout: 1_000, requestTimeout: 5_000, throwOnRequestTimeout: true };
+
+export const sqs = new SQSClient({ requestHandler: HANDOVER_TIMEOUTS });
 
 export interface Message {
   queue: string;
@@ -16,7 +17,7 @@ export interface Message {
 
 function delayOf({ notBefore }: Message): number {
   const seconds = notBefore ? Math.ceil(secondsBetween(instantOf(Date.now()), notBefore)) : 0;
-  return Math.min(Math.max(seconds, 0), 15 * MINUTE);
+  return Math.min(Math.max(seconds, 0), LONGEST_QUEUE_DELAY);
 }
 
 async function sendChunk<M extends Message>(chunk: M[]): Promise<M[]> {
