@@ -138,6 +138,7 @@ export interface ProviderCall {
   outcome: 'accepted' | 'rejected';
   error?: string;
   subject?: string;
+  text?: string;
 }
 
 export interface InboxItem {

@@ -16,7 +16,7 @@ function* placeOf(event: Case, { byId, log }: Findings): Iterable<Problem> {
 }
 
 /** A batch's counts are kept apart from its events' records, so an event that is counted twice or never shows here. */
-function* countsOf(each: Case, events: Case[], { inboxes, cases, log }: Findings): Iterable<Problem> {
+function* countsOf(each: Case, events: Case[], { inboxes, log }: Findings): Iterable<Problem> {
   const { id, batch } = each;
   const truth = [events.length, new Set(events.map(({ actor }) => actor)).size].join();
   const { listed, archived } = inboxes.get(each.to)!;
@@ -25,10 +25,15 @@ function* countsOf(each: Case, events: Case[], { inboxes, cases, log }: Findings
     const said = [counts?.count, counts?.actor_count].join();
     if (said !== truth) yield [id, `counts ${said} events and actors, and has ${truth}`];
   }
-  const ever = cases.filter(({ channels }) => channels.email?.batch_id === id);
-  for (const at of callsOn(each, 'email').map((call) => Date.parse(call.at))) {
+  for (const call of callsOn(each, 'email')) {
+    const at = Date.parse(call.at);
     if (at < each.start + 5 * MINUTE) yield [id, 'was mailed before its window closed'];
-    if (ever.every((event) => surelyStood(log, `retract:${event.id}`, at))) yield [id, 'was mailed with nothing in it'];
+    // The mail says what was in the batch then. A retracted event's record no longer names its batch.
+    const quoted: string[] = call.text?.match(/comment-\d+/g) ?? [];
+    if (quoted.length === 0) yield [id, 'was mailed with nothing in it'];
+    for (const { event, answer } of log.orders)
+      if (quoted.includes(event) && surelyStood(log, `retract:${answer.id}`, at))
+        yield [id, `was mailed with ${event}, which had been retracted`];
     const landed = Date.parse(attemptsOn(each, 'in_app', 'delivered')[0]?.at ?? '');
     const touches = log.barriers.get(`touched:${id}`) ?? [];
     if (touches.some(({ asked, confirmed = Infinity }) => asked > landed && confirmed < at))
