@@ -43,7 +43,7 @@ export function fakeCrypto(scheduler: Scheduler, entropy?: Entropy): { web: obje
     get: (real, name) => {
       const member = Reflect.get(real, name);
       if (typeof member !== 'function') return member;
-      return (...args: unknown[]) => scheduler.track('holds', member.apply(real, args));
+      return (...args: unknown[]) => scheduler.hold(() => member.apply(real, args));
     },
   });
   const seeded = entropy && seededFunctions(entropy);

@@ -38,6 +38,7 @@ export class Scheduler {
   private lastTick = 0;
   private lastStepAt = performance.now();
   private idleTimer?: NodeJS.Timeout;
+  private held: Promise<unknown> = Promise.resolve();
   private moving: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -77,16 +78,20 @@ export class Scheduler {
     return new Promise((resolve) => this.nextTurn(resolve));
   }
 
-  /**
-   * `work` keeps the runtime from settling. `holds` also stops the turns, for a job on Node's thread pool.
-   * `outside` is a real request, which no timeout is hurried for.
-   */
+  /** `work` keeps the runtime from settling. `outside` is a real request, which no timeout is hurried for. */
   track<T>(kind: keyof Scheduler['open'], promise: Promise<T>): Promise<T> {
     this.open[kind]++;
     return promise.finally(() => {
       this.open[kind]--;
       this.wake();
     });
+  }
+
+  /** Stops the turns for a job on Node's thread pool. One runs at a time, since the pool would end them in any order. */
+  hold<T>(job: () => Promise<T>): Promise<T> {
+    const result = this.held.then(job);
+    this.held = result.catch(() => {});
+    return this.track('holds', result);
   }
 
   /** Resolves when nothing is left to do at the present time. */
