@@ -21,6 +21,7 @@ const options = new Command('simulate')
   .option('--results <file>', 'add a line for each world to this file, and skip the clean ones that it has')
   .option('--minutes <number>', 'start no world after this long', positive)
   .option('--sum <files...>', 'only add up these files of results')
+  .option('--direct-calls', 'skip the SDK’s signing and encoding for the table, the queues and the bus')
   .option('--explain', 'print the record and the provider calls behind each violation')
   .parse()
   .opts();
@@ -39,16 +40,17 @@ function planWorlds(): Pick<Summary, 'seed' | 'size' | 'stack'>[] {
 
 async function runWorld(assignment: Assignment): Promise<Summary> {
   const { seed, size, stack } = assignment;
-  let summary: Summary = { seed, size, stack, counts: {} };
+  const { directCalls } = options;
+  let summary: Summary = { seed, size, stack, directCalls, counts: {} };
   const execArgv = ['--import', 'tsx', ...V8_FLAGS];
   const child = fork(new URL('world-process.ts', import.meta.url), [JSON.stringify(assignment)], { execArgv });
   child.on('message', (message: Summary) => {
-    summary = message;
+    summary = { ...summary, ...message };
   });
   await once(child, 'close');
   if (options.results) appendFileSync(options.results, `${JSON.stringify(summary)}\n`);
-  if (!isClean(summary))
-    console.log(`  Replay: npm run simulate -- --seed ${seed} --notifications ${size} --world-size ${size} --explain`);
+  const replay = `--seed ${seed} --notifications ${size} --world-size ${size}${directCalls ? ' --direct-calls' : ''}`;
+  if (!isClean(summary)) console.log(`  Replay: npm run simulate -- ${replay} --explain`);
   return summary;
 }
 
@@ -58,7 +60,8 @@ async function run() {
   const isDone = ({ seed, size }: (typeof worlds)[number]) =>
     known.get(seed)?.size === size && isClean(known.get(seed)!);
   const left = worlds.filter((world) => !isDone(world));
-  const [stacks, assemblies] = [stacksOf(), {} as Assignment['assemblies']];
+  const stacks = stacksOf('.', { directCalls: options.directCalls });
+  const assemblies: Assignment['assemblies'] = {};
   for (const name of new Set(left.flatMap(({ stack }) => stacksFrom(stack)))) assemblies[name] = await stacks(name);
   await pMap(
     left,

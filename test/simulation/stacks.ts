@@ -2,7 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, renameSync } from 'node:fs';
 import { synthesize } from '../../lib/local/stack/synth.js';
-import { variantOptions } from '../support/variant.js';
+import { type Variant, variantOptions } from '../support/variant.js';
 
 /** The last release, which an upgrade starts from. */
 export const RELEASE = 'b97a916';
@@ -65,8 +65,8 @@ const synthesizeRelease = () =>
   });
 
 /** Each is synthesized when it is first asked for, from the source in `cwd`. */
-export function stacksOf(cwd = '.'): Stacks {
+export function stacksOf(cwd = '.', more: Variant = {}): Stacks {
   const made: Partial<Record<StackName, Promise<string>>> = {};
   return (name) =>
-    (made[name] ??= name === 'released' ? synthesizeRelease() : synthesize({ ...variantOptions(VARIANTS[name]), cwd }));
+    (made[name] ??= name === 'released' ? synthesizeRelease() : synthesize({ ...variantOptions({ ...VARIANTS[name], ...more }), cwd }));
 }

@@ -8,6 +8,7 @@ export interface Summary {
   /** Its fresh sends. */
   size: number;
   stack: StackName;
+  directCalls?: boolean;
   /** Absent if the world did not finish. */
   fingerprint?: string;
   counts: Record<string, number>;
@@ -53,8 +54,9 @@ export function readSummaries(files: string[]) {
 
 export function report(summaries: Summary[]) {
   const totals = sumOf(
-    summaries.flatMap(({ stack, fingerprint, counts }): [string, number][] => [
+    summaries.flatMap(({ stack, directCalls, fingerprint, counts }): [string, number][] => [
       [fingerprint ? `worlds: ${stack}` : 'worlds that did not finish', 1],
+      [`notifications: ${directCalls ? 'with direct calls' : 'through the whole SDK'}`, counts.notifications ?? 0],
       ...Object.entries(counts),
     ]),
   );

@@ -5,6 +5,7 @@ import { Bucket } from 'aws-cdk-lib/aws-s3';
 import { Secret } from 'aws-cdk-lib/aws-secretsmanager';
 import { Construct } from 'constructs';
 import { Belfry, BelfryStandby } from '../../lib/index.js';
+import { HANDLER_BUILD, INGEST_BUILD } from '../../lib/infra/function-code.js';
 import { addSenders } from './senders.js';
 import { STANDBY_REGION, type Variant } from './variant.js';
 
@@ -22,6 +23,8 @@ function merge(base: any, patch: any): any {
 const app = new App();
 const variant: Variant = app.node.getContext('variant');
 const { default: spec } = await import(resolve(variant.specFile ?? 'belfry.spec.ts'));
+for (const build of [HANDLER_BUILD, INGEST_BUILD])
+  build.inject = variant.directCalls ? ['./test/simulation/direct-calls.ts'] : undefined;
 
 // The same ids as in bin/app.ts, so that a variant can be deployed over the example.
 const stack = new Stack(app, 'Belfry', { env: variant.standby ? { region: 'us-east-1' } : undefined });

@@ -14,6 +14,8 @@ export interface Variant {
   attachments?: boolean;
   /** The roles and rules of senders.ts. */
   senders?: { totalAt?: string };
+  /** Calls to the table, the queues and the bus go as in test/simulation/direct-calls.ts. */
+  directCalls?: boolean;
   events?: { bus?: boolean; webhooks?: { url: string; types?: string[] }[] };
 }
 
