@@ -32,7 +32,16 @@ export function pack(value: object): Packed {
   return { ...longTexts, ...packJson(JSON.stringify(others)) };
 }
 
+/** A change unpacks a row several times: to read it, to see whether it changed, and to see what changed. */
+const inflated = new WeakMap<Uint8Array, string>();
+
+function inflate(deflated: Uint8Array): string {
+  const json = inflated.get(deflated) ?? inflateRawSync(deflated).toString();
+  inflated.set(deflated, json);
+  return json;
+}
+
 /** Counters, which the table adds to, are attributes of their own too. */
 export function unpack<T>({ json = '{}', deflated, ...attributes }: Packed): T {
-  return Object.assign(JSON.parse(deflated ? inflateRawSync(deflated).toString() : json), attributes);
+  return Object.assign(JSON.parse(deflated ? inflate(deflated) : json), attributes);
 }
