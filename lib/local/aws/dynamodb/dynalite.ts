@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Stream } from 'node:stream';
 import { isDeepStrictEqual } from 'node:util';
 import { ServiceError } from '../call.js';
+import { cached } from './condition-cache.js';
 import type { Item } from './item.js';
 
 export type KeySchema = { AttributeName: string }[];
@@ -53,6 +54,10 @@ type Done = (error?: DynaliteError | null, value?: unknown) => void;
 const require = createRequire(import.meta.url);
 const db = require('dynalite/db');
 const validations = require('dynalite/validations');
+const conditionParser = require('dynalite/db/conditionParser');
+conditionParser.parse = cached(conditionParser.parse);
+// GlobalIndex follows a write, once it is committed.
+db.updateIndexes = (...args: unknown[]): void => (args.at(-1) as Done)();
 const ACTIONS = ['getItem', 'putItem', 'updateItem', 'deleteItem', 'query', 'scan'] as const;
 export type Action = (typeof ACTIONS)[number];
 const modules = new Map(
@@ -126,12 +131,11 @@ export function evaluate(action: Action, request: object, schema: Schema, rows: 
       return values;
     },
   };
-  const indexDb = { ...itemDb, put: (_key: string, _item: Item, done: Done) => done() };
   const store = {
     options,
     getTable: (_name: string, done: Done) => done(null, schema),
     getItemDb: () => itemDb,
-    getIndexDb: () => indexDb,
+    getIndexDb: () => itemDb,
   };
   try {
     validations.checkValidations(input, types, custom, store);
