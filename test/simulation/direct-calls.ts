@@ -10,20 +10,13 @@ import { DynamoDBDocumentClient } from '@aws-sdk/lib-dynamodb';
 import { marshall, unmarshall } from '@aws-sdk/util-dynamodb';
 import { retryMiddleware } from '@smithy/core/retry';
 
-function toWire(value: any): unknown {
-  if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map(toWire);
-  if (value instanceof Uint8Array) return Buffer.from(value).toString('base64');
-  if (value instanceof Date) return value.getTime() / 1000;
-  const fields: Record<string, unknown> = {};
-  for (const name in value) fields[name] = toWire(value[name]);
-  return fields;
-}
+type Convert = (value: any) => unknown;
 
-function decodeBinaries(value: any) {
-  if (typeof value.B === 'string') value.B = Buffer.from(value.B, 'base64');
-  else for (const name in value) if (typeof value[name] === 'object' && value[name]) decodeBinaries(value[name]);
-  return value;
+/** A row's `deflated` is the only binary value that Belfry stores. */
+function convertBinaries({ Item, Items = [], Attributes, Responses = {}, TransactItems = [] }: any, convert: Convert) {
+  const written = TransactItems.map(({ Put }: any) => Put?.Item);
+  for (const item of [Item, Attributes].concat(Items, written, ...Object.values(Responses)))
+    if (item?.deflated) item.deflated = { B: convert(item.deflated.B) };
 }
 
 async function post(service: string, operation: string, body: string) {
@@ -33,7 +26,8 @@ async function post(service: string, operation: string, body: string) {
     request(options, resolve).on('error', reject).end(body),
   );
   // The local runtime's replies come whole.
-  const output = decodeBinaries(JSON.parse(String(response.read() ?? '{}')));
+  const output = JSON.parse(String(response.read() ?? '{}'));
+  convertBinaries(output, (text) => Buffer.from(text, 'base64'));
   output.$metadata = { httpStatusCode: response.statusCode };
   if (response.statusCode === 200) return { response, output };
   throw Object.assign(new Error(), output, { name: output.__type.replace(/.*#/, '') });
@@ -41,7 +35,8 @@ async function post(service: string, operation: string, body: string) {
 
 async function send(service: string, config: any, operation: string, input: object) {
   const token = operation === 'TransactWriteItems' && { ClientRequestToken: randomUUID() };
-  const body = JSON.stringify(toWire({ ...token, ...input }));
+  convertBinaries(input, (bytes) => bytes.toString('base64'));
+  const body = JSON.stringify({ ...token, ...input });
   const withRetries = retryMiddleware(config)(() => post(service, operation, body), {});
   return (await withRetries({ input })).output as Record<string, any>;
 }
