@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
-import { hasRelease } from '../simulation/stacks.js';
+import { hasRelease, stacksOf } from '../simulation/stacks.js';
 import { simulate } from '../simulation/world.js';
 
 test('a world of 600 notifications meets every kind of fault and keeps every promise', async () => {
@@ -60,6 +60,14 @@ test('a seed replays exactly in another process, and a run goes on where it stop
   expect(resumed).not.toContain('Seed 2');
   for (const output of [resumed, await run('--sum', results, results)])
     expect(output).toContain(`${evidence.records.length} notifications in 1 worlds`);
+});
+
+test('a world with direct calls goes another way than with the whole SDK, and keeps every promise too', async () => {
+  const options = { seed: 1, notifications: 60 };
+  const whole = await simulate(options);
+  const direct = await simulate({ ...options, stacks: stacksOf('.', { directCalls: true }) });
+  expect([whole.violations, direct.violations]).toEqual([[], []]);
+  expect(direct.fingerprint).not.toBe(whole.fingerprint);
 });
 
 test('a world that takes too many steps is stopped', async () => {

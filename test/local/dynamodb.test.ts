@@ -85,6 +85,28 @@ test('a condition can compare maps', async () => {
   expect((await probe.run(ifEqual({ n: [2] }))).error).toBe('ConditionalCheckFailedException');
 });
 
+test('a condition that comes again is judged by its own names and values', async () => {
+  const probe = await startProbe();
+  const putIf = (name: string, values: object) =>
+    db('PutItem', {
+      Item: row('a', { text: 'bell' }),
+      ConditionExpression: 'begins_with(#name, :start)',
+      ExpressionAttributeNames: { '#name': name },
+      ExpressionAttributeValues: marshall(values),
+    });
+  await probe.run(put('a', { text: 'bell' }));
+  for (const [name, values, error] of [
+    ['text', { ':start': 'be' }, undefined],
+    ['text', { ':start': 'to' }, 'ConditionalCheckFailedException'],
+    ['sk', { ':start': 'be' }, 'ConditionalCheckFailedException'],
+    ['text', { ':start': 1 }, 'ValidationException'],
+    ['text', { ':start': 'be', ':unused': 1 }, 'ValidationException'],
+    ['text', { ':start': 'be', ':unused': 2 }, 'ValidationException'],
+    ['text', { ':start': 'bel' }, undefined],
+  ] as const)
+    expect((await probe.run(putIf(name, values))).error).toBe(error);
+});
+
 test.each([
   ['a small put', [put('a')], 1],
   ['a put of 1,200 bytes in 400 characters', [put('a', { text: '钟'.repeat(400) })], 2],

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Scheduler } from '../../lib/local/time/scheduler.js';
 import { after, put, START, send, startLadder, startProbe } from './probe/probe.js';
 
 const times = (lines) => lines.map(({ timestamp }) => timestamp);
@@ -7,6 +8,17 @@ test('a sleep ends while the clock stands still, and a hang times out', async ()
   const probe = await startProbe();
   expect((await probe.run(['sleep', 2000], ['world'])).now).toBe(START);
   expect(await probe.invoke(['hang'])).toEqual({ ok: false, error: 'The invocation timed out' });
+});
+
+test('jobs on the thread pool end in the order that they began, even after one fails', async () => {
+  const scheduler = new Scheduler(0);
+  const ended: string[] = [];
+  const slow = () => new Promise((_, reject) => setImmediate(reject));
+  await Promise.all([
+    scheduler.hold(slow).catch(() => ended.push('slow')),
+    scheduler.hold(() => new Promise((resolve) => process.nextTick(resolve))).then(() => ended.push('quick')),
+  ]);
+  expect(ended).toEqual(['slow', 'quick']);
 });
 
 test('a handler that keeps the processor busy is not timed out for it', async () => {

@@ -23,9 +23,17 @@ const callOn = ({ outbox }: Evidence, wanted: string) =>
 const mailed = ({ records }: Evidence) =>
   records.find(({ template, channels }) => template === 'order_receipt' && channels.email?.status === 'sent')!;
 const batched = ({ records }: Evidence) => records.find(({ batch_id }) => batch_id)!;
+const batchMail = ({ outbox }: Evidence) => outbox.find(({ text }) => /comment-\d/.test(text ?? ''))!;
 const fullInbox = ({ inboxes }: Evidence) => [...inboxes.values()].find(({ listed }) => listed.length > 0)!;
 const heard = ({ log }: Evidence) => log.sockets.find(({ owed }) => owed)!;
 const deployedOver = ({ log, records }: Evidence) => records.find(({ id }) => id === log.deploys[0]!.before[0]!.id)!;
+
+function quoteARetractedComment(forged: Evidence) {
+  const { orders, barriers } = forged.log;
+  const { event, answer } = orders.find(({ answer }) => answer.batch_id && barriers.has(`retract:${answer.id}`))!;
+  barriers.set(`retract:${answer.id}`, [{ asked: 0, confirmed: 0 }]);
+  batchMail(forged).text += event;
+}
 
 function pushACodeToABrowser({ records, outbox }: Evidence) {
   const { id, to, created_at: at } = records.find(({ template }) => template === 'password_reset')!;
@@ -107,6 +115,8 @@ test.each<[string, (forged: Evidence) => unknown]>([
   ['no event in two batches or in none', (forged) => Object.assign(batched(forged), { batch_id: undefined })],
   ['no event in two batches or in none', (forged) => Object.assign(batched(forged).channels.email!, { batch_id: 'b' })],
   ['no event in two batches or in none', ({ records }) => records.find(({ batch }) => batch)!.batch!.count++],
+  ['no event in two batches or in none', (forged) => Object.assign(batchMail(forged), { text: 'No comments' })],
+  ['no event in two batches or in none', quoteARetractedComment],
   ['one action per item', ({ log }) => Object.assign(log.choices[0]!, { answered: 'another' })],
   ['one action per item', loseEvents('action')],
   ['a true unread count', (forged) => fullInbox(forged).count++],

@@ -31,9 +31,10 @@ function* countsOf(each: Case, events: Case[], { inboxes, log }: Findings): Iter
     // The mail says what was in the batch then. A retracted event's record no longer names its batch.
     const quoted: string[] = call.text?.match(/comment-\d+/g) ?? [];
     if (quoted.length === 0) yield [id, 'was mailed with nothing in it'];
-    for (const { event, answer } of log.orders)
-      if (quoted.includes(event) && surelyStood(log, `retract:${answer.id}`, at))
-        yield [id, `was mailed with ${event}, which had been retracted`];
+    for (const event of quoted) {
+      const { answer } = log.orders.find((order) => order.event === event)!;
+      if (surelyStood(log, `retract:${answer.id}`, at)) yield [id, `was mailed with ${event}, which was retracted`];
+    }
     const landed = Date.parse(attemptsOn(each, 'in_app', 'delivered')[0]?.at ?? '');
     const touches = log.barriers.get(`touched:${id}`) ?? [];
     if (touches.some(({ asked, confirmed = Infinity }) => asked > landed && confirmed < at))
