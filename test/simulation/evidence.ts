@@ -219,6 +219,8 @@ export interface ScheduleLog {
 export interface Search {
   filters: { tenant?: string; template?: string; channel?: string; status?: string; reason?: string };
   found: Pick<NotificationRecord, 'id' | 'to'>[];
+  /** The last id found, if the search was not followed to its end. Otherwise empty. */
+  stoppedAt: string;
 }
 
 /** Some visitors who share one `cancel_key`, and get nothing without it. */

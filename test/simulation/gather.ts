@@ -11,8 +11,8 @@ import { isVisitor } from './visitors.js';
 
 type Token = { as?: string; tenant?: string };
 
-const listAll = (driver: Driver, path: string, token?: Token) =>
-  everyPage((cursor) => driver.call('GET', `${path}limit=100${cursor}`, undefined, token));
+const listAll = (driver: Driver, path: string, token?: Token, most?: number) =>
+  everyPage((cursor) => driver.call('GET', `${path}limit=100${cursor}`, undefined, token), undefined, most);
 
 const inboxOf = async (driver: Driver, token: Token) => ({
   listed: await listAll(driver, '/v1/me/inbox?', token),
@@ -55,7 +55,7 @@ export async function gather(driver: Driver): Promise<Evidence> {
     visitorCalls: calls.filter(({ to }) => isVisitor(to)),
     table: JSON.stringify(await storedRows(runtime)),
     records: [],
-    searches: await searchActivity((path) => listAll(driver, path)),
+    searches: await searchActivity((path, most) => listAll(driver, path, undefined, most)),
     inboxes: new Map(),
     tenantInboxes: [],
     events: runtime.cloud.events.flatMap((item) => (item.target === 'eventbridge' ? [item.detail as EventRecord] : [])),

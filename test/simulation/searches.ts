@@ -14,12 +14,16 @@ const QUESTIONS: Search['filters'][] = [
   { channel: 'sms', status: 'suppressed' },
 ];
 
-export async function searchActivity(listAll: (path: string) => Promise<NotificationRecord[]>) {
+/** Paging through all of a large world would take a tenth of its time. */
+const MOST_FOUND = 1_000;
+
+export async function searchActivity(list: (path: string, most: number) => Promise<NotificationRecord[]>) {
   const searches: Search[] = [];
   for (const filters of QUESTIONS) {
     const query = Object.entries(filters).map(([name, value]) => `${name}=${value}&`);
-    const found = await listAll(`/v1/notifications?${query.join('')}`);
-    searches.push({ filters, found: found.map(({ id, to }) => ({ id, to })) });
+    const found = await list(`/v1/notifications?${query.join('')}`, MOST_FOUND);
+    const stoppedAt = found.length < MOST_FOUND ? '' : found.at(-1)!.id;
+    searches.push({ filters, found: found.map(({ id, to }) => ({ id, to })), stoppedAt });
   }
   return searches;
 }

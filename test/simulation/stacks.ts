@@ -68,5 +68,8 @@ const synthesizeRelease = () =>
 export function stacksOf(cwd = '.', more: Variant = {}): Stacks {
   const made: Partial<Record<StackName, Promise<string>>> = {};
   return (name) =>
-    (made[name] ??= name === 'released' ? synthesizeRelease() : synthesize({ ...variantOptions({ ...VARIANTS[name], ...more }), cwd }));
+    (made[name] ??=
+      name === 'released'
+        ? synthesizeRelease()
+        : synthesize({ ...variantOptions({ ...VARIANTS[name], ...more }), cwd }));
 }
