@@ -15,9 +15,8 @@ const PLAIN_BYTES = 768;
  * query's 1 MB hold more than a response can.
  */
 const LONGEST_PACKED_TEXT = 2_000;
-/** Setting up zlib's default window and buffer takes longer than deflating a row. */
-const SMALL_BUFFER = { chunkSize: 2_048 };
-const SMALL_WINDOW = { ...SMALL_BUFFER, windowBits: 12, memLevel: 5 };
+/** Setting up zlib's default window takes longer than deflating a row. */
+const SMALL_WINDOW = { windowBits: 12, memLevel: 5 };
 
 const isLongText = (field: unknown): boolean => typeof field === 'string' && field.length > LONGEST_PACKED_TEXT;
 
@@ -37,7 +36,7 @@ export function pack(value: object): Packed {
 const inflated = new WeakMap<Uint8Array, string>();
 
 function inflate(deflated: Uint8Array): string {
-  const json = inflated.get(deflated) ?? inflateRawSync(deflated, SMALL_BUFFER).toString();
+  const json = inflated.get(deflated) ?? inflateRawSync(deflated).toString();
   inflated.set(deflated, json);
   return json;
 }
