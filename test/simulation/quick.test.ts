@@ -202,3 +202,18 @@ test.each<[string, (forged: Evidence) => unknown]>([
   forge(forged);
   expect(check(forged).map((violation) => violation.promise)).toContain(promise);
 });
+
+test.each([
+  [0, true],
+  [1, true],
+  [2, false],
+])('with one email at the instant of an upgrade’s reading, a reading of %i is right: %s', (read, isRight) => {
+  const forged = structuredClone(evidence);
+  const { tenant, attempts } = forged.records.find(
+    ({ tenant, channels }) => tenant && channels.email?.status === 'sent',
+  )!;
+  const at = '2027-01-05T00:00:00.000Z';
+  for (const attempt of attempts) attempt.at = at;
+  forged.log.upgrade = { at: 0, countsFrom: Date.parse(at), tenantMail: { [tenant!]: read } };
+  expect(check(forged).every(({ about }) => about !== `emails of ${tenant}`)).toBe(isRight);
+});

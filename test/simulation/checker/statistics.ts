@@ -64,14 +64,20 @@ function countShown({ statistics, metrics, tenantMail, log }: Findings, firstDay
 
 export function* eachMessageCountedOnce(findings: Findings): Iterable<Problem> {
   const records = [...findings.records, ...findings.otherRecords];
-  const firstDay = new Date(findings.log.upgrade?.countsFrom ?? 0).toISOString().slice(0, 10);
+  const countsFrom = new Date(findings.log.upgrade?.countsFrom ?? 0).toISOString();
+  const firstDay = countsFrom.slice(0, 10);
+  // An email of the very instant at which the tenants' counts were read may be in that reading or not.
+  const tied = records.filter(({ attempts }) =>
+    attempts.some(({ channel, at }) => channel === 'email' && at === countsFrom),
+  );
   const [own, shown] = [countRecords(records, firstDay), countShown(findings, firstDay)];
   // An erased visitor's receipts stay counted, and their records are gone.
   const kept = new Set(records.map(({ id }) => id));
   const erased = new Set(findings.visitorCalls.map((call) => call.notification_id!).filter((id) => !kept.has(id)));
   for (const name of new Set([...own.keys(), ...shown.keys()])) {
-    const [least, count] = [own.get(name) ?? 0, shown.get(name) ?? 0];
-    const most = least + (/^(Email|order_receipt .* email )/.test(name) ? erased.size : 0);
-    if (count < least || count > most) yield [name, `is ${count}, and the records make it ${least}`];
+    const [truth, count] = [own.get(name) ?? 0, shown.get(name) ?? 0];
+    const least = truth - tied.filter(({ tenant }) => name === `emails of ${tenant}`).length;
+    const most = truth + (/^(Email|order_receipt .* email )/.test(name) ? erased.size : 0);
+    if (count < least || count > most) yield [name, `is ${count}, and the records make it ${truth}`];
   }
 }
